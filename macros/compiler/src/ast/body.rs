@@ -1,0 +1,225 @@
+//! Expressions and patterns.
+//!
+//! Already rewritten in terms of the rest: `while`, `?`, range expressions (struct literals of `core`), destructuring
+//! assignment, parentheses, `unsafe` and `const` blocks, `matches!`, and `assert!` and its kin.
+
+use la_arena::{Arena, Idx};
+
+use super::{ConstArg, Int, Path, Primitive, Segment, Type};
+use crate::Name;
+use crate::ir::FormatSpec;
+use crate::span::Span;
+
+pub type ExprId = Idx<Expr>;
+pub type PatId = Idx<Pat>;
+pub type BindingId = Idx<Binding>;
+
+/// The code of a function or a constant, closures included.
+#[derive(Debug)]
+pub struct Body {
+    pub exprs: Arena<Expr>,
+    pub pats: Arena<Pat>,
+    pub bindings: Arena<Binding>,
+    pub params: Vec<PatId>,
+    pub value: ExprId,
+}
+
+/// A variable. The alternatives of an or-pattern share theirs.
+#[derive(Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub span: Span,
+}
+
+/// Identifies a loop or a labelled block within its body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(pub u32);
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Literal(Literal),
+    Path(Path),
+    Tuple(Vec<ExprId>),
+    Array(Vec<ExprId>),
+    Repeat(ExprId, ConstArg),
+    Struct {
+        path: Path,
+        fields: Vec<(Name, ExprId)>,
+        base: Option<ExprId>,
+    },
+    Field(ExprId, Name),
+    Index(ExprId, ExprId),
+    Deref(ExprId),
+    Borrow {
+        of: ExprId,
+        mutable: bool,
+    },
+    Neg(ExprId),
+    Not(ExprId),
+    Binary(BinaryOp, ExprId, ExprId),
+    And(ExprId, ExprId),
+    Or(ExprId, ExprId),
+    Assign(ExprId, ExprId),
+    AssignOp(BinaryOp, ExprId, ExprId),
+    Cast(ExprId, Type),
+    Call(ExprId, Vec<ExprId>),
+    MethodCall {
+        receiver: ExprId,
+        method: Segment,
+        args: Vec<ExprId>,
+    },
+    /// Its own variables are those from `first_binding` on; any earlier one that it uses is captured.
+    Closure {
+        params: Vec<(PatId, Option<Type>)>,
+        result: Option<Type>,
+        body: ExprId,
+        moves: bool,
+        first_binding: u32,
+    },
+    Block {
+        label: Option<Label>,
+        stmts: Vec<Stmt>,
+        tail: Option<ExprId>,
+    },
+    If(ExprId, ExprId, Option<ExprId>),
+    /// Only in the condition of an `if` or in a guard, perhaps under `&&`.
+    Let(PatId, ExprId),
+    Match(ExprId, Vec<Arm>),
+    Loop(Label, ExprId),
+    For {
+        label: Label,
+        pat: PatId,
+        iterable: ExprId,
+        body: ExprId,
+    },
+    Break(Label, Option<ExprId>),
+    Continue(Label),
+    Return(Option<ExprId>),
+    Panic(Format),
+    /// Any final newline is in the text.
+    Print(Format),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Shl,
+    Shr,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+#[derive(Clone, Debug)]
+pub enum Literal {
+    Bool(bool),
+    Char(char),
+    /// Also a byte, as a `u8`.
+    Int(u128, Option<Int>),
+    /// Still decimal digits: rounding to `f32` through `f64` would round twice.
+    Float(Name, Option<Primitive>),
+    Bytes(Vec<u8>),
+    Str(Name),
+}
+
+#[derive(Debug)]
+pub enum Stmt {
+    Let {
+        pat: PatId,
+        ty: Option<Type>,
+        value: Option<ExprId>,
+        otherwise: Option<ExprId>,
+    },
+    /// `#[local] let`. It has no value where it is `uninit()`, or is declared without one.
+    Local {
+        binding: BindingId,
+        ty: Option<Type>,
+        value: Option<ExprId>,
+        uninit: bool,
+        span: Span,
+    },
+    Expr(ExprId),
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    pub pat: PatId,
+    pub guard: Option<ExprId>,
+    pub body: ExprId,
+}
+
+/// A format string with its arguments, which are evaluated once each, in order.
+#[derive(Debug, Default)]
+pub struct Format {
+    pub args: Vec<ExprId>,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Debug)]
+pub enum Piece {
+    Text(String),
+    Arg(usize, FormatSpec),
+}
+
+#[derive(Debug)]
+pub struct Pat {
+    pub kind: PatKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum PatKind {
+    Wild,
+    /// `by_ref` is `ref` or `ref mut`, with whether it is the latter. `mutable` is `mut x`.
+    Bind {
+        binding: BindingId,
+        by_ref: Option<bool>,
+        mutable: bool,
+        inner: Option<PatId>,
+    },
+    /// A literal, perhaps negated, or a path: a constant or a unit variant.
+    Value(ExprId),
+    Range {
+        start: Option<ExprId>,
+        end: Option<ExprId>,
+        inclusive: bool,
+    },
+    Ref(PatId),
+    /// `gap` is where `..` stands.
+    Tuple {
+        fields: Vec<PatId>,
+        gap: Option<usize>,
+    },
+    TupleStruct {
+        path: Path,
+        fields: Vec<PatId>,
+        gap: Option<usize>,
+    },
+    Struct {
+        path: Path,
+        fields: Vec<(Name, PatId)>,
+    },
+    /// `rest` is `..` as a wildcard, or `name @ ..` as a binding.
+    Slice {
+        before: Vec<PatId>,
+        rest: Option<PatId>,
+        after: Vec<PatId>,
+    },
+    Or(Vec<PatId>),
+}

@@ -1,0 +1,56 @@
+//! What the compiler says when it will not compile something.
+
+use crate::span::Span;
+
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub topic: Topic,
+    pub span: Span,
+    /// What is wrong, in the user's terms.
+    pub message: String,
+    /// What to write instead.
+    pub help: Option<String>,
+    /// Other places that explain this one.
+    pub notes: Vec<(Span, String)>,
+}
+
+/// The section of `docs/errors.md` that explains an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// Looks like invalid Rust. rustc explains that better, so it is shown only if rustc finds nothing.
+    Mistake,
+    Unsupported,
+    Unmarked,
+    Name,
+    Inference,
+    Recursion,
+    Constant,
+    Limit,
+    KernelOption,
+    Parameter,
+    Layout,
+    AddressSpace,
+    TwoSpaces,
+    Divergence,
+    Race,
+}
+
+impl Diagnostic {
+    pub fn new(topic: Topic, span: Span, message: impl Into<String>) -> Self {
+        Self { topic, span, message: message.into(), help: None, notes: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    #[must_use]
+    pub fn note(mut self, span: Span, note: impl Into<String>) -> Self {
+        self.notes.push((span, note.into()));
+        self
+    }
+}

@@ -1,0 +1,128 @@
+//! What the device provides, under the names by which `core/intrinsics.rs` declares it.
+
+macro_rules! intrinsics {
+    ($(#[$doc:meta])* $set:ident { $($(#[$note:meta])* $variant:ident $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $set {
+            $($(#[$note])* $variant,)*
+        }
+
+        impl $set {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            pub fn named(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|each| each.name() == name)
+            }
+        }
+    };
+}
+
+intrinsics! {
+    /// A pure function of scalars. It means what Rust's method of that name does, where there is one.
+    Builtin {
+        /// Of two integers or two floats.
+        Min "min",
+        Max "max",
+        /// The bits of a scalar, as another of the same size.
+        Reinterpret "reinterpret",
+        /// Its argument, which the divergence check takes to be the same for the whole group.
+        AssumeUniform "assume_uniform",
+
+        CountOnes "count_ones",
+        LeadingZeros "leading_zeros",
+        RotateLeft "rotate_left",
+        /// The high half of the full product.
+        MulHi "mul_hi",
+
+        Abs "abs",
+        Copysign "copysign",
+        Floor "floor",
+        Ceil "ceil",
+        Trunc "trunc",
+        Round "round",
+        RoundTiesEven "round_ties_even",
+        MulAdd "mul_add",
+        Sqrt "sqrt",
+        Rsqrt "rsqrt",
+        Cbrt "cbrt",
+        Hypot "hypot",
+        Powf "powf",
+        /// Of a float and an `i32`.
+        Powi "powi",
+        Exp "exp",
+        Exp2 "exp2",
+        ExpM1 "exp_m1",
+        Ln "ln",
+        Log2 "log2",
+        Log10 "log10",
+        Ln1p "ln_1p",
+        Sin "sin",
+        Cos "cos",
+        Tan "tan",
+        Asin "asin",
+        Acos "acos",
+        Atan "atan",
+        Atan2 "atan2",
+        Sinh "sinh",
+        Cosh "cosh",
+        Tanh "tanh",
+        Asinh "asinh",
+        Acosh "acosh",
+        Atanh "atanh",
+        Erf "erf",
+        Erfc "erfc",
+    }
+}
+
+intrinsics! {
+    /// A fact about the launch. All are `u64` but `InRange`.
+    Query {
+        GlobalId "global_id",
+        LocalId "local_id",
+        GroupId "group_id",
+        LocalSize "local_size",
+        NumGroups "num_groups",
+        WorkSize "work_size",
+        GlobalSize "global_size",
+        InRange "in_range",
+        /// The width of a full sub-group.
+        SubgroupSize "subgroup_size",
+        SubgroupId "subgroup_id",
+        SubgroupLane "subgroup_lane",
+        SubgroupCount "subgroup_count",
+    }
+}
+
+intrinsics! {
+    /// An operation that other work-items can observe. An atomic one takes a pointer first, and gives the old value.
+    Effect {
+        /// Fences local and global memory.
+        Barrier "barrier",
+        /// Of a `u32` and a lane, a `u32` too, that exists. The whole group reaches it.
+        SubgroupShuffle "subgroup_shuffle",
+        /// Of a `bool`; gives a `u64`. The whole group reaches it.
+        SubgroupBallot "subgroup_ballot",
+
+        /// On integers of 32 and 64 bits, and on floats.
+        AtomicLoad "atomic_load",
+        AtomicStore "atomic_store",
+        AtomicSwap "atomic_swap",
+        /// Takes the expected value, then the new one, and compares bits.
+        AtomicCompareSwap "atomic_compare_swap",
+        /// On integers only, as are the rest.
+        AtomicAdd "atomic_add",
+        AtomicSub "atomic_sub",
+        AtomicMin "atomic_min",
+        AtomicMax "atomic_max",
+        AtomicAnd "atomic_and",
+        AtomicOr "atomic_or",
+        AtomicXor "atomic_xor",
+    }
+}

@@ -1,0 +1,229 @@
+//! Expressions. As in C, some of them are places, which can be assigned to and have an address.
+
+use super::{Builtin, LocalMemoryId, Query, TableId, Ty, VarId};
+use crate::Name;
+pub use crate::ast::BinaryOp;
+use crate::span::Span;
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Ty,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// The bits of a scalar, zero-extended, and the name of the user's constant or variant that it came from.
+    Const(u64, Option<Name>),
+    /// Any value will do, as for the fields of an enum's other variants. It may be copied, but is never looked at.
+    Undefined,
+
+    /// A place.
+    Var(VarId),
+    /// A place, read-only.
+    Table(TableId),
+    /// A place.
+    LocalMemory(LocalMemoryId),
+    /// A place.
+    Deref(Box<Expr>),
+    /// A place, if the struct is one.
+    Field(Box<Expr>, usize),
+    /// An array's element, by a `u64` that is in bounds. A place, if the array is one.
+    Index(Box<Expr>, Box<Expr>),
+
+    /// The address of a place. An array's `Index` may here be one past its end.
+    AddressOf(Box<Expr>),
+    /// A pointer moved forward by a `u64` of elements. It is in bounds if it is ever dereferenced.
+    Offset(Box<Expr>, Box<Expr>),
+    /// Between pointers to a type and to arrays of it.
+    PointerCast(Box<Expr>),
+
+    /// A struct or an array, from all its parts.
+    Aggregate(Vec<Expr>),
+    /// An array with this value throughout.
+    Repeat(Box<Expr>),
+
+    /// Wraps.
+    Neg(Box<Expr>),
+    /// Of a `bool` or an integer.
+    Not(Box<Expr>),
+    /// As in a release build: overflow wraps, and a shift masks its count, which may be of any integer type. An integer
+    /// division is known not to be by zero, nor `MIN / -1`.
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// `&&`, which is lazy.
+    And(Box<Expr>, Box<Expr>),
+    /// `||`, which is lazy.
+    Or(Box<Expr>, Box<Expr>),
+    /// `if`, which is lazy.
+    Select(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// `as`, between scalars.
+    Cast(Box<Expr>),
+    Builtin(Builtin, Vec<Expr>),
+    /// Something about the launch, in a dimension below 3 if it has them.
+    Query(Query, usize),
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, ty: Ty, span: Span) -> Self {
+        Self { kind, ty, span }
+    }
+
+    pub fn constant(bits: u64, ty: Ty, span: Span) -> Self {
+        Self::new(ExprKind::Const(bits, None), ty, span)
+    }
+
+    pub fn bool(value: bool, span: Span) -> Self {
+        Self::constant(value.into(), Ty::Bool, span)
+    }
+
+    pub fn usize(value: u64, span: Span) -> Self {
+        Self::constant(value, Ty::U64, span)
+    }
+
+    pub fn as_const(&self) -> Option<u64> {
+        match self.kind {
+            ExprKind::Const(bits, _) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub fn is_place(&self) -> bool {
+        match &self.kind {
+            ExprKind::Var(_) | ExprKind::Table(_) | ExprKind::LocalMemory(_) | ExprKind::Deref(_) => true,
+            ExprKind::Field(of, _) | ExprKind::Index(of, _) => of.is_place(),
+            _ => false,
+        }
+    }
+
+    #[must_use]
+    pub fn field(self, index: usize) -> Self {
+        let (ty, span) = (self.ty.part(index).clone(), self.span);
+        Self::new(ExprKind::Field(Box::new(self), index), ty, span)
+    }
+
+    #[must_use]
+    pub fn index(self, index: Self) -> Self {
+        let (ty, span) = (self.ty.part(0).clone(), self.span);
+        Self::new(ExprKind::Index(Box::new(self), Box::new(index)), ty, span)
+    }
+
+    #[must_use]
+    pub fn dereference(self) -> Self {
+        if let ExprKind::AddressOf(place) = self.kind {
+            return *place;
+        }
+        let (ty, span) = (self.ty.part(0).clone(), self.span);
+        Self::new(ExprKind::Deref(Box::new(self)), ty, span)
+    }
+
+    /// The pointer has no address space yet, unless this place is behind one that has.
+    #[must_use]
+    pub fn address(self) -> Self {
+        if let ExprKind::Deref(pointer) = self.kind {
+            return *pointer;
+        }
+        let (ty, span) = (Ty::pointer_to(self.ty.clone()), self.span);
+        Self::new(ExprKind::AddressOf(Box::new(self)), ty, span)
+    }
+
+    #[must_use]
+    pub fn offset(self, by: Self) -> Self {
+        let (ty, span) = (self.ty.clone(), self.span);
+        Self::new(ExprKind::Offset(Box::new(self), Box::new(by)), ty, span)
+    }
+
+    #[must_use]
+    pub fn binary(self, op: BinaryOp, right: Self) -> Self {
+        let (ty, span) = (if op.is_comparison() { Ty::Bool } else { self.ty.clone() }, self.span);
+        Self::new(ExprKind::Binary(op, Box::new(self), Box::new(right)), ty, span)
+    }
+
+    #[must_use]
+    pub fn and(self, right: Self) -> Self {
+        let span = self.span;
+        Self::new(ExprKind::And(Box::new(self), Box::new(right)), Ty::Bool, span)
+    }
+
+    #[must_use]
+    pub fn or(self, right: Self) -> Self {
+        let span = self.span;
+        Self::new(ExprKind::Or(Box::new(self), Box::new(right)), Ty::Bool, span)
+    }
+
+    /// `!self`.
+    #[must_use]
+    pub fn inverted(self) -> Self {
+        if let ExprKind::Not(operand) = self.kind {
+            return *operand;
+        }
+        let (ty, span) = (self.ty.clone(), self.span);
+        Self::new(ExprKind::Not(Box::new(self)), ty, span)
+    }
+
+    #[must_use]
+    pub fn cast(self, to: Ty) -> Self {
+        let span = self.span;
+        if self.ty == to { self } else { Self::new(ExprKind::Cast(Box::new(self)), to, span) }
+    }
+}
+
+/// Writes both the shared and the mutable walk over an expression's operands.
+macro_rules! operands {
+    ($expr:expr, $visit:ident) => {
+        match $expr {
+            ExprKind::Const(..)
+            | ExprKind::Undefined
+            | ExprKind::Var(_)
+            | ExprKind::Table(_)
+            | ExprKind::LocalMemory(_)
+            | ExprKind::Query(..) => {}
+            ExprKind::Deref(a)
+            | ExprKind::Field(a, _)
+            | ExprKind::AddressOf(a)
+            | ExprKind::PointerCast(a)
+            | ExprKind::Repeat(a)
+            | ExprKind::Neg(a)
+            | ExprKind::Not(a)
+            | ExprKind::Cast(a) => $visit(a),
+            ExprKind::Index(a, b)
+            | ExprKind::Offset(a, b)
+            | ExprKind::Binary(_, a, b)
+            | ExprKind::And(a, b)
+            | ExprKind::Or(a, b) => {
+                $visit(a);
+                $visit(b);
+            }
+            ExprKind::Select(a, b, c) => {
+                $visit(a);
+                $visit(b);
+                $visit(c);
+            }
+            ExprKind::Aggregate(all) | ExprKind::Builtin(_, all) => {
+                for a in all {
+                    $visit(a);
+                }
+            }
+        }
+    };
+}
+
+impl Expr {
+    pub fn operands<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
+        operands!(&self.kind, visit);
+    }
+
+    pub fn operands_mut(&mut self, mut visit: impl FnMut(&mut Self)) {
+        operands!(&mut self.kind, visit);
+    }
+}
+
+impl BinaryOp {
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::Shr)
+    }
+}

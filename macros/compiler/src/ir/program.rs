@@ -1,0 +1,129 @@
+//! A kernel, its functions and its memory.
+
+use la_arena::{Arena, Idx};
+
+use super::{Block, Expr, Label, Space, Ty};
+use crate::Name;
+use crate::span::Span;
+
+pub type FunctionId = Idx<Function>;
+pub type VarId = Idx<Var>;
+pub type TableId = Idx<Table>;
+pub type LocalMemoryId = Idx<LocalMemory>;
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub kernel: Kernel,
+    pub module: Module,
+}
+
+/// What code can refer to. Entries that the kernel does not reach are ignored.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Callees come before their callers: there is no recursion.
+    pub functions: Arena<Function>,
+    pub tables: Arena<Table>,
+    pub local_memory: Arena<LocalMemory>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub entry: FunctionId,
+    /// One for each of the user's parameters. A slice stands for two of the entry's: a pointer and a length.
+    pub params: Vec<KernelParam>,
+    pub local_size: Option<[u64; 3]>,
+    pub fast_math: bool,
+    pub padded: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct KernelParam {
+    pub name: Name,
+    pub span: Span,
+    /// Of the value, or of one element.
+    pub ty: Ty,
+    pub kind: ParamKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    Value,
+    Memory { space: Space, access: Access, extent: Extent },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    Atomic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Slice,
+    /// Exactly one `ty`, which may be an array.
+    One,
+    /// One `ty` for each work-item. The entry's parameter points at the item's own.
+    Each,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// A hint, which other functions may share.
+    pub name: Name,
+    pub span: Span,
+    /// Variables like any other: they may be assigned to.
+    pub params: Vec<VarId>,
+    /// Absent if the result holds no information.
+    pub result: Option<Ty>,
+    pub vars: Arena<Var>,
+    pub body: Block,
+    /// How many labels are in use.
+    pub labels: u32,
+    /// Closures and `core`, which should leave no trace in the output.
+    pub always_inline: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Var {
+    /// The user's name for it, or else a hint such as `core`'s name for it.
+    pub name: Name,
+    /// Whether the user declared it, so that a reader expects to find it in the output.
+    pub declared: bool,
+    pub ty: Ty,
+    pub span: Span,
+}
+
+/// A `const` or `static` array, or a byte string.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: Name,
+    /// Holds no pointer.
+    pub ty: Ty,
+    pub value: TableValue,
+}
+
+#[derive(Clone, Debug)]
+pub enum TableValue {
+    /// Made of `Const`, `Undefined`, `Aggregate` and `Repeat`.
+    Known(Expr),
+    /// Numbers, in arrays, that rustc evaluates: this constant of this unit.
+    Spliced { unit: usize, item: crate::ast::ItemId },
+}
+
+/// A `#[local]` variable. One in a helper is copied for each call as the helper is inlined.
+#[derive(Clone, Debug)]
+pub struct LocalMemory {
+    pub name: Name,
+    pub span: Span,
+    pub ty: Ty,
+    /// The scratch of a collective: one `ty` for each item of the group. Only its address is used, as the first's.
+    pub per_item: bool,
+}
+
+impl Function {
+    pub fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+}

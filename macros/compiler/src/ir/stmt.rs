@@ -1,0 +1,182 @@
+//! Structured statements.
+
+use super::{Effect, Expr, FunctionId, LocalMemoryId, VarId};
+use crate::span::Span;
+
+pub type Block = Vec<Stmt>;
+
+/// Names a loop or a block. It is unique in its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    /// For a branch or a loop, the span of what decides it.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    /// To a place, from a value.
+    Assign(Expr, Expr),
+    Call {
+        result: Option<VarId>,
+        function: FunctionId,
+        args: Vec<Expr>,
+    },
+    Effect {
+        result: Option<VarId>,
+        effect: Effect,
+        args: Vec<Expr>,
+    },
+    /// The life of a `#[local]` variable starts, with unspecified contents. It lasts until its last use.
+    Reserve(LocalMemoryId),
+    Print(Message),
+    /// Faults unless the condition holds.
+    Check(Expr, Fault),
+    Fault(Fault),
+
+    If(Expr, Block, Block),
+    /// What `Break` leaves.
+    Block(Label, Block),
+    Loop(Label, Block),
+    For(Box<For>),
+    Break(Label),
+    Continue(Label),
+    Return(Option<Expr>),
+}
+
+/// A counted loop. Its bounds are evaluated once, and nothing else assigns to its counter or uses it outside the body.
+#[derive(Clone, Debug)]
+pub struct For {
+    pub label: Label,
+    pub counter: VarId,
+    pub start: Expr,
+    pub end: Expr,
+    /// Then `end` may be the type's largest value.
+    pub inclusive: bool,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// What Rust's panic would say. It has at most [`Fault::MAX_VALUES`] values.
+    pub message: Message,
+}
+
+impl Fault {
+    pub const MAX_VALUES: usize = 4;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// The message's values are the length, then the index.
+    Index,
+    Division,
+    Panic,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Message {
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    /// The user's text, unescaped.
+    Text(String),
+    /// A scalar.
+    Value(Expr, FormatSpec),
+}
+
+/// What follows the colon in `{:+08.3e}`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FormatSpec {
+    pub style: Style,
+    pub left_aligned: bool,
+    pub plus: bool,
+    pub alternate: bool,
+    pub zero_padded: bool,
+    pub width: Option<u16>,
+    pub precision: Option<u16>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Display,
+    Debug,
+    LowerHex,
+    UpperHex,
+    Octal,
+    Exponent,
+    /// The value is a `char`.
+    Char,
+}
+
+/// Writes both the shared and the mutable walks over a statement's parts.
+macro_rules! parts {
+    ($exprs:ident, $blocks:ident, $($mut:tt)?) => {
+        /// Visits this statement's own expressions, places included, but not those of its blocks.
+        pub fn $exprs<'a>(&'a $($mut)? self, mut visit: impl FnMut(&'a $($mut)? Expr)) {
+            let message = match & $($mut)? self.kind {
+                StmtKind::Assign(place, value) => {
+                    visit(value);
+                    return visit(place);
+                }
+                StmtKind::For(each) => {
+                    let For { start, end, .. } = & $($mut)? **each;
+                    visit(start);
+                    return visit(end);
+                }
+                StmtKind::Call { args, .. } | StmtKind::Effect { args, .. } => {
+                    for arg in args {
+                        visit(arg);
+                    }
+                    return;
+                }
+                StmtKind::If(value, ..) | StmtKind::Return(Some(value)) => return visit(value),
+                StmtKind::Check(condition, Fault { message, .. }) => {
+                    visit(condition);
+                    message
+                }
+                StmtKind::Print(message) | StmtKind::Fault(Fault { message, .. }) => message,
+                StmtKind::Reserve(_)
+                | StmtKind::Block(..)
+                | StmtKind::Loop(..)
+                | StmtKind::Break(_)
+                | StmtKind::Continue(_)
+                | StmtKind::Return(None) => return,
+            };
+            for piece in & $($mut)? message.pieces {
+                if let Piece::Value(value, _) = piece {
+                    visit(value);
+                }
+            }
+        }
+
+        /// Visits the blocks directly inside this statement.
+        pub fn $blocks<'a>(&'a $($mut)? self, mut visit: impl FnMut(&'a $($mut)? Block)) {
+            match & $($mut)? self.kind {
+                StmtKind::If(_, then, otherwise) => {
+                    visit(then);
+                    visit(otherwise);
+                }
+                StmtKind::Block(_, body) | StmtKind::Loop(_, body) => visit(body),
+                StmtKind::For(each) => visit(& $($mut)? each.body),
+                _ => {}
+            }
+        }
+    };
+}
+
+impl Stmt {
+    pub fn new(kind: StmtKind, span: Span) -> Self {
+        Self { kind, span }
+    }
+
+    parts!(exprs, blocks,);
+    parts!(exprs_mut, blocks_mut, mut);
+}

@@ -1,0 +1,165 @@
+//! Types. They are structural, so a pass can make new ones without a table.
+
+use std::rc::Rc;
+
+use crate::Name;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Ty {
+    Bool,
+    Int(Int),
+    F32,
+    F64,
+    Pointer(Rc<Pointer>),
+    Array(Rc<Ty>, u64),
+    /// May have no fields, as `()` has none.
+    Struct(Rc<Struct>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Int {
+    /// 8, 16, 32 or 64.
+    pub bits: u32,
+    pub signed: bool,
+}
+
+/// Whether it may be written through is no part of a pointer's type: rustc has checked that.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pointer {
+    pub to: Ty,
+    /// Known once address spaces are inferred.
+    pub space: Option<Space>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Private,
+    Local,
+    Global,
+    Constant,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    /// A hint, which other structs may share.
+    pub name: Name,
+    pub kind: StructKind,
+    pub fields: Vec<Field>,
+    /// Present if the host's layout is known, and so must be the device's.
+    pub layout: Option<Layout>,
+}
+
+/// What a struct was in Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum StructKind {
+    /// The user's own struct.
+    Declared,
+    /// The tag is field 0.
+    Enum,
+    /// The pointer, then the length.
+    Slice,
+    /// A 128-bit integer: the low half, then the high one.
+    Wide,
+    /// A tuple, a closure's captures, or a struct of `core`.
+    Anonymous,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub name: Name,
+    pub ty: Ty,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub size: u64,
+    pub align: u64,
+    pub offsets: Vec<u64>,
+}
+
+impl Ty {
+    pub const U8: Self = Self::Int(Int { bits: 8, signed: false });
+    pub const U32: Self = Self::Int(Int { bits: 32, signed: false });
+    pub const U64: Self = Self::Int(Int { bits: 64, signed: false });
+
+    pub fn unit() -> Self {
+        Self::Struct(Rc::new(Struct { name: "unit".into(), kind: StructKind::Anonymous, fields: vec![], layout: None }))
+    }
+
+    pub fn pointer_to(to: Self) -> Self {
+        Self::Pointer(Rc::new(Pointer { to, space: None }))
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Bool | Self::Int(_) | Self::F32 | Self::F64)
+    }
+
+    /// Whether a value holds no information.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Array(element, len) => *len == 0 || element.is_empty(),
+            Self::Struct(of) => of.fields.iter().all(|field| field.ty.is_empty()),
+            _ => false,
+        }
+    }
+
+    pub fn holds_pointer(&self) -> bool {
+        match self {
+            Self::Pointer(_) => true,
+            Self::Array(element, _) => element.holds_pointer(),
+            Self::Struct(of) => of.fields.iter().any(|field| field.ty.holds_pointer()),
+            _ => false,
+        }
+    }
+
+    /// The type of a struct's field, an array's element or a pointer's target.
+    ///
+    /// # Panics
+    /// If there is no such part, which is a bug in the pass that asks.
+    pub fn part(&self, index: usize) -> &Self {
+        match self {
+            Self::Struct(of) => &of.fields[index].ty,
+            Self::Array(element, _) => element,
+            Self::Pointer(pointer) => &pointer.to,
+            _ => panic!("{self:?} has no parts"),
+        }
+    }
+
+    /// The size and alignment on the host, if they are known.
+    pub fn host_layout(&self) -> Option<(u64, u64)> {
+        match self {
+            Self::Bool => Some((1, 1)),
+            Self::Int(int) => Some((u64::from(int.bits / 8), u64::from(int.bits / 8))),
+            Self::F32 => Some((4, 4)),
+            Self::F64 => Some((8, 8)),
+            Self::Pointer(_) => None,
+            Self::Array(element, len) => element.host_layout().map(|(size, align)| (size.saturating_mul(*len), align)),
+            Self::Struct(of) => of.layout.as_ref().map(|layout| (layout.size, layout.align)),
+        }
+    }
+}
+
+impl Int {
+    /// The bits that a value of this type has.
+    pub fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits)
+    }
+
+    /// The number that these bits stand for.
+    pub fn value(self, bits: u64) -> i128 {
+        let spare = 64 - self.bits;
+        if self.signed { i128::from((bits << spare) as i64 >> spare) } else { i128::from(bits) }
+    }
+
+    pub fn min(self) -> i128 {
+        if self.signed { -(1 << (self.bits - 1)) } else { 0 }
+    }
+
+    pub fn max(self) -> i128 {
+        (1 << (self.bits - u32::from(self.signed))) - 1
+    }
+}

@@ -1,0 +1,11 @@
+//! The compiler behind oxcl's macros. It is no public interface: depend on `oxcl`.
+
+#![forbid(unsafe_code)]
+
+pub mod ast;
+pub mod diagnostic;
+pub mod ir;
+pub mod span;
+
+/// An identifier as the user wrote it, less any `r#`.
+pub type Name = std::rc::Rc<str>;

@@ -1,0 +1,1 @@
+//! GPU kernels as ordinary, safe Rust functions, on any OpenCL device.
