@@ -1,6 +1,6 @@
 //! Items, flattened: nested items, members and anonymous constants all stand side by side in their unit.
 
-use la_arena::{Arena, Idx};
+use la_arena::{Arena, ArenaMap, Idx};
 
 use super::{Body, Bound, ConstArg, GenericArg, Path, Type};
 use crate::Name;
@@ -14,6 +14,33 @@ pub type ImportId = Idx<Import>;
 pub struct Unit {
     pub items: Arena<Item>,
     pub imports: Arena<Import>,
+}
+
+/// A unit whose imports have been found.
+#[derive(Debug)]
+pub struct Linked {
+    pub unit: Unit,
+    pub targets: ArenaMap<ImportId, DefId>,
+}
+
+/// An item of any unit of a compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DefId {
+    /// An index into the linked units, or [`DefId::CORE`].
+    pub unit: usize,
+    pub item: ItemId,
+}
+
+impl DefId {
+    pub const CORE: usize = usize::MAX;
+
+    pub fn core(item: ItemId) -> Self {
+        Self { unit: Self::CORE, item }
+    }
+
+    pub fn is_core(self) -> bool {
+        self.unit == Self::CORE
+    }
 }
 
 /// A marked item of another unit.

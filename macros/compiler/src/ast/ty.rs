@@ -17,11 +17,6 @@ pub enum TypeKind {
         to: Box<Type>,
         mutable: bool,
     },
-    /// `*const T` and `*mut T`, which only `core` may write.
-    Pointer {
-        to: Box<Type>,
-        mutable: bool,
-    },
     Slice(Box<Type>),
     Array(Box<Type>, ConstArg),
     Tuple(Vec<Type>),
@@ -95,7 +90,7 @@ pub enum ConstArg {
 pub enum Primitive {
     Bool,
     Char,
-    /// Only as the text of a message, as in `expect("…")`.
+    /// Like `[u8]`, but with few methods.
     Str,
     Int(Int),
     F32,

@@ -107,8 +107,8 @@ pub struct Table {
 pub enum TableValue {
     /// Made of `Const`, `Undefined`, `Aggregate` and `Repeat`.
     Known(Expr),
-    /// Numbers, in arrays, that rustc evaluates: this constant of this unit.
-    Spliced { unit: usize, item: crate::ast::ItemId },
+    /// Numbers, in arrays, that rustc evaluates: the value of this constant.
+    Spliced(crate::ast::DefId),
 }
 
 /// A `#[local]` variable. One in a helper is copied for each call as the helper is inlined.
