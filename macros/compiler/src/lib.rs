@@ -5,6 +5,8 @@
 pub mod ast;
 pub mod diagnostic;
 pub mod ir;
+pub mod opencl;
+pub mod spaces;
 pub mod span;
 
 /// An identifier as the user wrote it, less any `r#`.
