@@ -13,13 +13,21 @@
 //!   or a bare integer if it has no fields. `usize` is `u64`, `char` is `u32`, and `Atomic<T>` is `T`.
 
 mod builtin;
+mod display;
+mod effects;
 mod expr;
 mod program;
 mod stmt;
 mod ty;
+mod verify;
+mod walk;
 
 pub use builtin::*;
+pub use display::*;
+pub use effects::*;
 pub use expr::*;
 pub use program::*;
 pub use stmt::*;
 pub use ty::*;
+pub use verify::*;
+pub use walk::*;

@@ -1,0 +1,225 @@
+//! Re-checks types, labels and places, so that a pass's mistake shows where it was made. Users' builds skip it.
+
+use std::collections::HashSet;
+
+use super::{
+    BinaryOp, Builtin, Effect, Expr, ExprKind, Fault, Function, FunctionId, Label, Message, Module, Piece, Program,
+    Query, Stmt, StmtKind, Ty, VarId,
+};
+
+/// Says what is wrong, and in which function.
+pub fn verify(program: &Program) -> Result<(), String> {
+    verify_module(&program.module, program.kernel.entry)
+}
+
+/// Verifies a function and all that it calls.
+pub fn verify_module(module: &Module, root: FunctionId) -> Result<(), String> {
+    for id in module.reachable(root) {
+        let function = &module.functions[id];
+        let mut counters = HashSet::new();
+        super::walk(&function.body, &mut |stmt| {
+            if let StmtKind::For(each) = &stmt.kind {
+                counters.insert(each.counter);
+            }
+        });
+        let (seen, scopes) = (HashSet::new(), Vec::new());
+        let mut verifier = Verifier { module, id, function, counters, seen, scopes, problem: None };
+        verifier.block(&function.body);
+        if let Some(problem) = verifier.problem {
+            return Err(format!("in `{}`: {problem}", function.name));
+        }
+    }
+    Ok(())
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    id: FunctionId,
+    function: &'a Function,
+    counters: HashSet<VarId>,
+    seen: HashSet<Label>,
+    /// The blocks and loops around the current statement.
+    scopes: Vec<(Label, &'a StmtKind)>,
+    problem: Option<String>,
+}
+
+impl<'a> Verifier<'a> {
+    fn require(&mut self, holds: bool, problem: &str) {
+        if !holds && self.problem.is_none() {
+            self.problem = Some(problem.into());
+        }
+    }
+
+    fn require_of(&mut self, expr: &Expr, holds: bool, problem: &str) {
+        if !holds {
+            self.require(false, &format!("`{}`, of type {}, {problem}", self.module.dump(self.id).expr(expr), expr.ty));
+        }
+    }
+
+    fn expect(&mut self, expr: &Expr, ty: &Ty) {
+        if expr.ty != *ty {
+            self.require_of(expr, false, &format!("should have type {ty}"));
+        }
+    }
+
+    fn block(&mut self, block: &'a [Stmt]) {
+        for stmt in block {
+            stmt.exprs(|expr| expr.walk(&mut |expr| self.expr(expr)));
+            self.stmt(stmt);
+        }
+    }
+
+    fn scope(&mut self, label: Label, stmt: &'a Stmt, body: &'a [Stmt]) {
+        let is_new = label.0 < self.function.labels && self.seen.insert(label);
+        self.require(is_new, &format!("label '{} is not unique", label.0));
+        self.scopes.push((label, &stmt.kind));
+        self.block(body);
+        self.scopes.pop();
+    }
+
+    fn stmt(&mut self, stmt: &'a Stmt) {
+        let vars = &self.function.vars;
+        if let Some(var) = stmt.assigned().filter(|_| !matches!(stmt.kind, StmtKind::For(_))) {
+            self.require(!self.counters.contains(&var), &format!("the counter `{}` is assigned to", vars[var].name));
+        }
+        match &stmt.kind {
+            StmtKind::Assign(place, value) => {
+                let is_writable = place.is_place() && !matches!(place.root().kind, ExprKind::Table(_));
+                self.require_of(place, is_writable, "cannot be assigned to");
+                self.expect(value, &place.ty);
+            }
+            StmtKind::Call { result, function, args } => {
+                let callee = &self.module.functions[*function];
+                let fits = args.len() == callee.params.len()
+                    && result.is_none_or(|result| Some(&vars[result].ty) == callee.result.as_ref());
+                self.require(fits, &format!("a call of `{}` does not fit its signature", callee.name));
+                self.require(*function < self.id, &format!("`{}` comes after its caller", callee.name));
+                args.iter().zip(&callee.params).for_each(|(arg, &param)| self.expect(arg, &callee.vars[param].ty));
+            }
+            StmtKind::Effect { result, effect, args } => {
+                let fits = effect_fits(*effect, args, result.map(|result| &vars[result].ty));
+                self.require(fits, &format!("`{}` does not fit its signature", effect.name()));
+            }
+            StmtKind::Print(message) => self.message(message, usize::MAX),
+            StmtKind::Check(condition, fault) => {
+                self.expect(condition, &Ty::Bool);
+                self.message(&fault.message, Fault::MAX_VALUES);
+            }
+            StmtKind::Fault(fault) => self.message(&fault.message, Fault::MAX_VALUES),
+            StmtKind::If(condition, then, otherwise) => {
+                self.expect(condition, &Ty::Bool);
+                self.block(then);
+                self.block(otherwise);
+            }
+            StmtKind::Block(label, body) | StmtKind::Loop(label, body) => self.scope(*label, stmt, body),
+            StmtKind::For(each) => {
+                self.require_of(&each.start, matches!(each.start.ty, Ty::Int(_)), "cannot start a loop");
+                self.expect(&each.start, &vars[each.counter].ty);
+                self.expect(&each.end, &vars[each.counter].ty);
+                self.scope(each.label, stmt, &each.body);
+            }
+            StmtKind::Break(label) | StmtKind::Continue(label) => {
+                let target = self.scopes.iter().find(|(each, _)| each == label);
+                let is_valid = match target {
+                    Some((_, StmtKind::Block(..))) => matches!(stmt.kind, StmtKind::Break(_)),
+                    _ => target.is_some(),
+                };
+                self.require(is_valid, &format!("a jump to '{} has no target", label.0));
+            }
+            StmtKind::Return(value) => match (value, &self.function.result) {
+                (Some(value), Some(ty)) => self.expect(value, ty),
+                (value, ty) => self.require(value.is_none() && ty.is_none(), "a return does not fit the result"),
+            },
+            StmtKind::Reserve(_) => {}
+        }
+    }
+
+    fn message(&mut self, message: &Message, limit: usize) {
+        let mut count = 0;
+        for piece in &message.pieces {
+            if let Piece::Value(value, _) = piece {
+                count += 1;
+                self.require_of(value, value.ty.is_scalar(), "cannot be printed");
+            }
+        }
+        self.require(count <= limit, "a fault has too many values");
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        if let ExprKind::Var(var) = expr.kind
+            && self.counters.contains(&var)
+        {
+            let counts = |(_, scope): &(_, &StmtKind)| matches!(scope, StmtKind::For(each) if each.counter == var);
+            self.require_of(expr, self.scopes.iter().any(counts), "is used outside its loop");
+        }
+        self.require_of(expr, self.is_well_typed(expr), "is ill-typed");
+    }
+
+    fn is_well_typed(&self, expr: &Expr) -> bool {
+        let ty = &expr.ty;
+        let is_int = |ty: &Ty| matches!(ty, Ty::Int(_));
+        let is_index = |index: &Expr| index.ty == Ty::U64 || index.ty == Ty::U32;
+        match &expr.kind {
+            ExprKind::Const(bits, _) => match ty {
+                Ty::Bool => *bits <= 1,
+                Ty::Int(int) => *bits <= int.mask(),
+                Ty::F32 => *bits <= u32::MAX.into(),
+                _ => *ty == Ty::F64,
+            },
+            ExprKind::Undefined => true,
+            ExprKind::Var(var) => self.function.vars[*var].ty == *ty,
+            ExprKind::Table(table) => self.module.tables[*table].ty == *ty,
+            ExprKind::LocalMemory(memory) => self.module.local_memory[*memory].ty == *ty,
+            ExprKind::Deref(pointer) => target(&pointer.ty) == Some(ty),
+            ExprKind::Field(of, index) => {
+                matches!(&of.ty, Ty::Struct(of) if of.fields.get(*index).is_some_and(|field| field.ty == *ty))
+            }
+            ExprKind::Index(of, index) => matches!(&of.ty, Ty::Array(of, _) if **of == *ty) && is_index(index),
+            ExprKind::AddressOf(place) => place.is_place() && target(ty) == Some(&place.ty),
+            ExprKind::Offset(pointer, by) => target(ty).is_some() && pointer.ty == *ty && is_index(by),
+            ExprKind::PointerCast(pointer) => target(ty).is_some() && target(&pointer.ty).is_some(),
+            ExprKind::Aggregate(parts) => match ty {
+                Ty::Struct(of) => parts.iter().map(|part| &part.ty).eq(of.fields.iter().map(|field| &field.ty)),
+                Ty::Array(element, len) => parts.len() as u64 == *len && parts.iter().all(|part| part.ty == **element),
+                _ => false,
+            },
+            ExprKind::Repeat(value) => matches!(ty, Ty::Array(element, _) if value.ty == **element),
+            ExprKind::Neg(value) => value.ty == *ty && (is_int(ty) || ty.is_float()),
+            ExprKind::Not(value) => value.ty == *ty && (is_int(ty) || *ty == Ty::Bool),
+            ExprKind::Binary(op, a, b) if op.is_comparison() => a.ty == b.ty && a.ty.is_scalar() && *ty == Ty::Bool,
+            ExprKind::Binary(op, a, b) if op.is_shift() => a.ty == *ty && is_int(ty) && is_int(&b.ty),
+            ExprKind::Binary(op, a, b) => {
+                let is_bitwise = matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
+                a.ty == *ty && b.ty == *ty && (is_int(ty) || if is_bitwise { *ty == Ty::Bool } else { ty.is_float() })
+            }
+            ExprKind::And(a, b) | ExprKind::Or(a, b) => a.ty == Ty::Bool && b.ty == Ty::Bool && *ty == Ty::Bool,
+            ExprKind::Select(condition, a, b) => condition.ty == Ty::Bool && a.ty == *ty && b.ty == *ty,
+            ExprKind::Cast(value) => value.ty.is_scalar() && ty.is_scalar(),
+            ExprKind::Builtin(Builtin::AssumeUniform, args) => matches!(&args[..], [value] if value.ty == *ty),
+            ExprKind::Builtin(_, args) => !args.is_empty() && ty.is_scalar() && args.iter().all(|a| a.ty.is_scalar()),
+            ExprKind::Query(query, dimension) => {
+                *dimension < 3 && *ty == if *query == Query::InRange { Ty::Bool } else { Ty::U64 }
+            }
+        }
+    }
+}
+
+fn target(ty: &Ty) -> Option<&Ty> {
+    matches!(ty, Ty::Pointer(_)).then(|| ty.part(0))
+}
+
+fn effect_fits(effect: Effect, args: &[Expr], result: Option<&Ty>) -> bool {
+    let takes = |types: &[&Ty]| args.iter().map(|arg| &arg.ty).eq(types.iter().copied());
+    let gives = |ty: &Ty| result.is_none_or(|result| result == ty);
+    match effect {
+        Effect::Barrier => args.is_empty() && result.is_none(),
+        Effect::SubgroupShuffle => takes(&[&Ty::U32, &Ty::U32]) && gives(&Ty::U32),
+        Effect::SubgroupBallot => takes(&[&Ty::Bool]) && gives(&Ty::U64),
+        _ => {
+            let Some((pointer, values)) = args.split_first() else { return false };
+            let count = usize::from(effect != Effect::AtomicLoad) + usize::from(effect == Effect::AtomicCompareSwap);
+            let fits = |ty: &Ty| values.len() == count && values.iter().all(|value| value.ty == *ty) && gives(ty);
+            target(&pointer.ty).is_some_and(fits)
+        }
+    }
+}
