@@ -54,6 +54,18 @@ impl Display for Ty {
     }
 }
 
+impl Ty {
+    /// The scalar that has these bits.
+    pub fn show(&self, bits: u64) -> String {
+        match self {
+            Self::Int(int) => int.value(bits).to_string(),
+            Self::F32 => format!("{:?}", f32::from_bits(bits as u32)),
+            Self::F64 => format!("{:?}", f64::from_bits(bits)),
+            _ => (bits != 0).to_string(),
+        }
+    }
+}
+
 impl BinaryOp {
     /// As Rust and C both write it.
     pub fn symbol(self) -> &'static str {
@@ -180,12 +192,7 @@ impl Dump<'_> {
         };
         match &expr.kind {
             ExprKind::Const(_, Some(name)) => name.to_string(),
-            ExprKind::Const(bits, None) => match expr.ty {
-                Ty::Int(int) => int.value(*bits).to_string(),
-                Ty::F32 => format!("{:?}", f32::from_bits(*bits as u32)),
-                Ty::F64 => format!("{:?}", f64::from_bits(*bits)),
-                _ => (*bits != 0).to_string(),
-            },
+            ExprKind::Const(bits, None) => expr.ty.show(*bits),
             ExprKind::Undefined => "undefined".into(),
             ExprKind::Var(var) => self.var(*var),
             ExprKind::Table(id) => format!("{}#{}", self.module.tables[*id].name, number(*id)),

@@ -1,0 +1,26 @@
+//! Evaluation at compile time: of one operation, and of a whole `const` initialiser.
+
+mod export;
+mod interpreter;
+mod memory;
+mod operation;
+
+use crate::diagnostic::Result;
+use crate::ir::{Expr, FunctionId, Module, Ty};
+
+/// The bits of an operation on constants. There are none if it would fault, or if devices may round it differently.
+pub fn fold(expr: &Expr) -> Option<u64> {
+    operation::apply(expr, &mut |operand| operand.as_const().ok_or(())).ok()?
+}
+
+/// Runs a function without parameters, and gives its result as a constant expression. Memory that the result points to
+/// becomes new tables.
+///
+/// # Errors
+/// `Topic::Limit` if it takes too long, and `Topic::Constant` if it faults or needs what is not known yet.
+pub fn constant(module: &mut Module, function: FunctionId) -> Result<Expr> {
+    let cells = interpreter::run(module, function)?;
+    let function = &module.functions[function];
+    let (name, span, ty) = (function.name.clone(), function.span, function.result.clone().unwrap_or_else(Ty::unit));
+    export::Exporter { tables: &mut module.tables, name, span }.value(&ty, &cells)
+}
