@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod ast;
+pub mod bounds;
 pub mod diagnostic;
 pub mod eval;
 pub mod ir;

@@ -82,7 +82,7 @@ intrinsics! {
 }
 
 intrinsics! {
-    /// A fact about the launch. All are `u64` but `InRange`.
+    /// A fact about the launch. All are `u64` but `InRange` and `Proved`.
     Query {
         GlobalId "global_id",
         LocalId "local_id",
@@ -97,6 +97,8 @@ intrinsics! {
         SubgroupId "subgroup_id",
         SubgroupLane "subgroup_lane",
         SubgroupCount "subgroup_count",
+        /// Whether the launch has proved the claim of this number, below 64. Only `bounds` asks.
+        Proved "proved",
     }
 }
 
