@@ -1,0 +1,99 @@
+//! What the compiler provides. Nothing here checks anything: the rest of `core` establishes each precondition.
+
+// Memory and types.
+fn len<T>(slice: &[T]) -> usize;
+fn start<T>(slice: &[T]) -> &mut T;
+fn slice<T>(start: &T, len: usize) -> &mut [T];
+fn offset<T>(start: &T, by: usize) -> &mut T;
+/// Between a type and arrays of it, or from a type to itself.
+fn recast<T, U>(pointer: &T) -> &mut U;
+fn str_bytes(text: &str) -> &[u8];
+fn undefined<T>() -> T;
+fn size_of<T>() -> usize;
+fn align_of<T>() -> usize;
+fn same_type<A, B>() -> bool;
+fn discriminant<T>(value: &T) -> isize;
+/// The first of one `T` for each work-item, in local memory.
+fn per_item_scratch<T>() -> &mut T;
+fn char_from(code: u32) -> char;
+
+// The halves of a 128-bit integer.
+fn low<T>(x: T) -> u64;
+fn high<T>(x: T) -> u64;
+fn join<T>(high: u64, low: u64) -> T;
+
+// `ir::Builtin`.
+fn min<T>(a: T, b: T) -> T;
+fn max<T>(a: T, b: T) -> T;
+fn reinterpret<T, U>(x: T) -> U;
+fn assume_uniform<T>(x: T) -> T;
+fn count_ones<T>(x: T) -> u32;
+fn leading_zeros<T>(x: T) -> u32;
+fn rotate_left<T>(x: T, n: u32) -> T;
+fn mul_hi<T>(a: T, b: T) -> T;
+fn copysign<T>(x: T, sign: T) -> T;
+fn mul_add<T>(x: T, a: T, b: T) -> T;
+fn hypot<T>(x: T, y: T) -> T;
+fn powf<T>(x: T, n: T) -> T;
+fn powi<T>(x: T, n: i32) -> T;
+fn atan2<T>(y: T, x: T) -> T;
+fn abs<T>(x: T) -> T;
+fn floor<T>(x: T) -> T;
+fn ceil<T>(x: T) -> T;
+fn trunc<T>(x: T) -> T;
+fn round<T>(x: T) -> T;
+fn round_ties_even<T>(x: T) -> T;
+fn sqrt<T>(x: T) -> T;
+fn rsqrt<T>(x: T) -> T;
+fn cbrt<T>(x: T) -> T;
+fn exp<T>(x: T) -> T;
+fn exp2<T>(x: T) -> T;
+fn exp_m1<T>(x: T) -> T;
+fn ln<T>(x: T) -> T;
+fn log2<T>(x: T) -> T;
+fn log10<T>(x: T) -> T;
+fn ln_1p<T>(x: T) -> T;
+fn sin<T>(x: T) -> T;
+fn cos<T>(x: T) -> T;
+fn tan<T>(x: T) -> T;
+fn asin<T>(x: T) -> T;
+fn acos<T>(x: T) -> T;
+fn atan<T>(x: T) -> T;
+fn sinh<T>(x: T) -> T;
+fn cosh<T>(x: T) -> T;
+fn tanh<T>(x: T) -> T;
+fn asinh<T>(x: T) -> T;
+fn acosh<T>(x: T) -> T;
+fn atanh<T>(x: T) -> T;
+fn erf<T>(x: T) -> T;
+fn erfc<T>(x: T) -> T;
+
+// `ir::Query`.
+fn global_id(dimension: usize) -> usize;
+fn local_id(dimension: usize) -> usize;
+fn group_id(dimension: usize) -> usize;
+fn local_size(dimension: usize) -> usize;
+fn num_groups(dimension: usize) -> usize;
+fn work_size(dimension: usize) -> usize;
+fn global_size(dimension: usize) -> usize;
+fn in_range() -> bool;
+fn subgroup_size() -> usize;
+fn subgroup_id() -> usize;
+fn subgroup_lane() -> usize;
+fn subgroup_count() -> usize;
+
+// `ir::Effect`.
+fn barrier();
+fn subgroup_shuffle(x: u32, lane: u32) -> u32;
+fn subgroup_ballot(vote: bool) -> u64;
+fn atomic_load<T>(at: &Atomic<T>) -> T;
+fn atomic_store<T>(at: &Atomic<T>, value: T);
+fn atomic_compare_swap<T>(at: &Atomic<T>, expected: T, new: T) -> T;
+fn atomic_swap<T>(at: &Atomic<T>, value: T) -> T;
+fn atomic_add<T>(at: &Atomic<T>, value: T) -> T;
+fn atomic_sub<T>(at: &Atomic<T>, value: T) -> T;
+fn atomic_min<T>(at: &Atomic<T>, value: T) -> T;
+fn atomic_max<T>(at: &Atomic<T>, value: T) -> T;
+fn atomic_and<T>(at: &Atomic<T>, value: T) -> T;
+fn atomic_or<T>(at: &Atomic<T>, value: T) -> T;
+fn atomic_xor<T>(at: &Atomic<T>, value: T) -> T;

@@ -1,0 +1,31 @@
+//! Traits without methods. The compiler knows which types have the first four.
+
+pub trait Copy: Clone {}
+pub trait Sized {}
+pub trait Send {}
+pub trait Sync {}
+
+pub struct PhantomData<T>;
+
+impl<T> Copy for PhantomData<T> {}
+impl<T> Eq for PhantomData<T> {}
+
+impl<T> Clone for PhantomData<T> {
+    fn clone(&self) -> Self { PhantomData }
+}
+
+impl<T> Default for PhantomData<T> {
+    fn default() -> Self { PhantomData }
+}
+
+impl<T> PartialEq for PhantomData<T> {
+    fn eq(&self, _other: &Self) -> bool { true }
+}
+
+impl<T> PartialOrd for PhantomData<T> {
+    fn partial_cmp(&self, _other: &Self) -> Option<Ordering> { Some(Ordering::Equal) }
+}
+
+impl<T> Ord for PhantomData<T> {
+    fn cmp(&self, _other: &Self) -> Ordering { Ordering::Equal }
+}
