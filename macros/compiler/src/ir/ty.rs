@@ -143,6 +143,18 @@ impl Ty {
     }
 }
 
+impl Space {
+    /// As its attribute spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Private => "private",
+            Self::Local => "local",
+            Self::Global => "global",
+            Self::Constant => "constant",
+        }
+    }
+}
+
 impl Int {
     /// The bits that a value of this type has.
     pub fn mask(self) -> u64 {

@@ -12,6 +12,8 @@ pub struct Output {
     pub checked: Text,
     /// Takes the same arguments as `checked`.
     pub fast: Option<Text>,
+    /// Likewise. It builds only once `OXCL_UNPROVED` is defined, as the mask of the claims that are not proved.
+    pub partial: Option<Text>,
     /// The C reports a fault by its index here, plus one. The kernel takes a fault record unless this is empty.
     pub sites: Vec<Site>,
     /// In the order of their arguments.

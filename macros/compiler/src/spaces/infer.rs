@@ -1,0 +1,237 @@
+//! Finds which pointers of one function share a space, and which spaces the function itself decides.
+
+use la_arena::ArenaMap;
+
+use super::classes::{Clash, Classes, Origin, Slot, slot_count};
+use crate::diagnostic::{Diagnostic, Topic};
+use crate::ir::{
+    self, Expr, ExprKind, Extent, Function, FunctionId, ParamKind, Program, Space, Stmt, StmtKind, Ty, VarId,
+};
+use crate::span::Span;
+
+#[derive(Default)]
+pub struct Solution {
+    pub classes: Classes,
+    pub vars: ArenaMap<VarId, Slot>,
+    pub result: Slot,
+    /// Every slot of the parameters, then of the result.
+    pub signature: Vec<Slot>,
+    /// For each expression that holds a pointer, in the order of [`ir::walk_exprs_mut`].
+    pub exprs: Vec<Slot>,
+    /// For each call, in the order of [`ir::walk`]: a run of slots that stands for the callee's signature.
+    pub calls: Vec<Slot>,
+}
+
+pub fn solve(
+    program: &Program,
+    id: FunctionId,
+    callees: &ArenaMap<FunctionId, Solution>,
+    errors: &mut Vec<Diagnostic>,
+) -> Solution {
+    let function = &program.module.functions[id];
+    let mut solver = Solver { program, function, callees, solution: Solution::default(), errors, reported: Vec::new() };
+    solver.declare();
+    if id == program.kernel.entry {
+        solver.kernel_params();
+    }
+    ir::walk(&function.body, &mut |stmt| solver.stmt(stmt));
+    solver.solution
+}
+
+struct Solver<'a> {
+    program: &'a Program,
+    function: &'a Function,
+    callees: &'a ArenaMap<FunctionId, Solution>,
+    solution: Solution,
+    errors: &'a mut Vec<Diagnostic>,
+    /// The pairs of origins that have clashed, so that each is one error however often they meet.
+    reported: Vec<(Span, Span)>,
+}
+
+/// What is known of an expression.
+#[derive(Clone, Copy)]
+struct Value<'a> {
+    slots: Slot,
+    /// Where it lies, if it is a place.
+    home: Home<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Home<'a> {
+    /// In the variable, table or local memory that this expression names.
+    Named(&'a Expr),
+    /// Where a pointer points.
+    Behind(Slot),
+    /// It is no place, or has no size: `&[]` may stand for a slice in any space.
+    Anywhere,
+}
+
+impl<'a> Solver<'a> {
+    fn declare(&mut self) {
+        let Solution { classes, vars, result, signature, .. } = &mut self.solution;
+        for (id, var) in self.function.vars.iter() {
+            vars.insert(id, classes.fresh(slot_count(&var.ty)));
+        }
+        for &param in &self.function.params {
+            signature.extend(vars[param]..vars[param] + slot_count(&self.function.vars[param].ty));
+        }
+        let count = self.function.result.as_ref().map_or(0, slot_count);
+        *result = classes.fresh(count);
+        signature.extend(*result..*result + count);
+    }
+
+    fn kernel_params(&mut self) {
+        let mut at = 0;
+        for param in &self.program.kernel.params {
+            let var = self.function.params[at];
+            at += 1;
+            if let ParamKind::Memory { space, extent, .. } = param.kind {
+                let known =
+                    self.solution.classes.known(Origin { space, span: param.span, name: Some(param.name.clone()) });
+                self.join(self.solution.vars[var], known, 1, param.span);
+                at += usize::from(extent == Extent::Slice);
+            }
+        }
+    }
+
+    fn stmt(&mut self, stmt: &'a Stmt) {
+        let mut values = Vec::new();
+        stmt.exprs(|expr| values.push(self.expr(expr).slots));
+        match &stmt.kind {
+            StmtKind::Assign(place, _) => self.join(values[1], values[0], slot_count(&place.ty), stmt.span),
+            StmtKind::Return(Some(value)) => {
+                self.join(self.solution.result, values[0], slot_count(&value.ty), stmt.span);
+            }
+            StmtKind::Call { result, function, args } => {
+                let mut next = self.instantiate(*function, stmt.span);
+                self.solution.calls.push(next);
+                for (arg, slots) in args.iter().zip(values) {
+                    let count = slot_count(&arg.ty);
+                    self.join(next, slots, count, stmt.span);
+                    next += count;
+                }
+                if let Some(result) = *result {
+                    self.join(self.solution.vars[result], next, slot_count(&self.function.vars[result].ty), stmt.span);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// New slots for a callee's signature, which are related as its own are.
+    fn instantiate(&mut self, callee: FunctionId, span: Span) -> Slot {
+        let Solution { classes, signature, .. } = &self.callees[callee];
+        let first = self.solution.classes.fresh(signature.len());
+        let mut copies = std::collections::HashMap::new();
+        for (copy, &slot) in (first..).zip(signature) {
+            let class = *copies.entry(classes.root(slot)).or_insert_with(|| match classes.origin(slot) {
+                Some(origin) => self.solution.classes.known(Origin { span: origin.span.or(span), ..origin.clone() }),
+                None => copy,
+            });
+            self.join(copy, class, 1, span);
+        }
+        first
+    }
+
+    fn expr(&mut self, expr: &'a Expr) -> Value<'a> {
+        let count = slot_count(&expr.ty);
+        let value = |slots| Value { slots, home: Home::Anywhere };
+        let mut found = match &expr.kind {
+            ExprKind::Var(var) => Value { slots: self.solution.vars[*var], home: Home::Named(expr) },
+            ExprKind::Table(_) | ExprKind::LocalMemory(_) => Value { slots: 0, home: Home::Named(expr) },
+            ExprKind::Deref(pointer) => {
+                let pointer = self.expr(pointer).slots;
+                Value { slots: pointer + 1, home: Home::Behind(pointer) }
+            }
+            ExprKind::Field(of, index) => {
+                let before: usize = (0..*index).map(|field| slot_count(of.ty.part(field))).sum();
+                let of = self.expr(of);
+                Value { slots: of.slots + before, ..of }
+            }
+            ExprKind::Index(of, index) | ExprKind::Offset(of, index) => {
+                let of = self.expr(of);
+                self.expr(index);
+                of
+            }
+            ExprKind::PointerCast(of) | ExprKind::Repeat(of) => value(self.expr(of).slots),
+            ExprKind::AddressOf(place) => {
+                let place = self.expr(place);
+                let slots = self.solution.classes.fresh(count);
+                if let Some(space) = self.space_of(place.home) {
+                    self.join(slots, space, 1, expr.span);
+                }
+                self.join(slots + 1, place.slots, count - 1, expr.span);
+                value(slots)
+            }
+            ExprKind::Aggregate(parts) => {
+                let slots = self.solution.classes.fresh(count);
+                let mut next = slots;
+                for part in parts {
+                    let (part_slots, count) = (self.expr(part).slots, slot_count(&part.ty));
+                    self.join(next, part_slots, count, expr.span);
+                    next += if matches!(expr.ty, Ty::Struct(_)) { count } else { 0 };
+                }
+                value(slots)
+            }
+            ExprKind::Select(condition, a, b) => {
+                self.expr(condition);
+                let (a, b) = (self.expr(a).slots, self.expr(b).slots);
+                self.join(a, b, count, expr.span);
+                value(a)
+            }
+            ExprKind::Builtin(ir::Builtin::AssumeUniform, args) => value(self.expr(&args[0]).slots),
+            _ => {
+                expr.operands(|operand| _ = self.expr(operand));
+                value(self.solution.classes.fresh(count))
+            }
+        };
+        if count > 0 {
+            self.solution.exprs.push(found.slots);
+        }
+        if matches!(found.home, Home::Named(_)) && expr.ty.is_empty() {
+            found.home = Home::Anywhere;
+        }
+        found
+    }
+
+    fn space_of(&mut self, home: Home) -> Option<Slot> {
+        let place = match home {
+            Home::Named(place) => place,
+            Home::Behind(pointer) => return Some(pointer),
+            Home::Anywhere => return None,
+        };
+        let module = &self.program.module;
+        let (space, name) = match place.kind {
+            ExprKind::Table(table) => (Space::Constant, Some(&module.tables[table].name)),
+            ExprKind::LocalMemory(memory) => (Space::Local, Some(&module.local_memory[memory].name)),
+            _ => {
+                let var = place.as_var().map(|var| &self.function.vars[var]);
+                (Space::Private, var.filter(|var| var.declared).map(|var| &var.name))
+            }
+        };
+        Some(self.solution.classes.known(Origin { space, span: place.span, name: name.cloned() }))
+    }
+
+    fn join(&mut self, a: Slot, b: Slot, count: usize, span: Span) {
+        for i in 0..count {
+            if let Err(Clash(first, second)) = self.solution.classes.join(a + i, b + i)
+                && !self.reported.contains(&(first.span, second.span))
+            {
+                self.reported.extend([(first.span, second.span), (second.span, first.span)]);
+                self.errors.push(two_spaces(span.or(self.function.span), &first, &second));
+            }
+        }
+    }
+}
+
+fn two_spaces(span: Span, first: &Origin, second: &Origin) -> Diagnostic {
+    let describe = |origin: &Origin| match &origin.name {
+        Some(name) => format!("`{name}`, in {} memory", origin.space.name()),
+        None => format!("a temporary, in {} memory", origin.space.name()),
+    };
+    let (one, other) = (describe(first), describe(second));
+    Diagnostic::new(Topic::TwoSpaces, span, format!("this reference may point into {one}, or into {other}"))
+        .help("a reference has one address space: choose between the values instead, or use each reference in its own branch")
+        .note(first.span.or(span), format!("…it may point into {one}"))
+        .note(second.span.or(span), format!("…or into {other}"))
+}
