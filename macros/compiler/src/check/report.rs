@@ -1,0 +1,126 @@
+//! Puts the findings in the user's terms.
+
+use std::collections::{HashMap, HashSet};
+
+use super::control::{Control, Finding, Split};
+use super::value::{Cause, Shared, Source, Spread};
+use crate::Name;
+use crate::diagnostic::{Diagnostic, Topic};
+use crate::ir::{self, Effect, Program, Query, StmtKind, Summaries};
+use crate::span::Span;
+
+/// What the user called at each place where inlining will leave only barriers and shuffles.
+#[derive(Default)]
+pub struct Callees {
+    names: HashMap<Span, Name>,
+    /// Those of `group`, which may be built from the operations of `subgroup`.
+    with_barriers: HashSet<Span>,
+}
+
+impl Callees {
+    /// Takes the program as it is lowered, before it is simplified.
+    pub fn new(program: &Program) -> Self {
+        let (module, mut callees) = (&program.module, Self::default());
+        let summaries = Summaries::new(module, program.kernel.entry);
+        for (_, caller) in module.functions.iter().filter(|(_, function)| function.span != Span::CORE) {
+            ir::walk(&caller.body, &mut |stmt| {
+                if let StmtKind::Call { function, .. } = stmt.kind
+                    && module.functions[function].span == Span::CORE
+                    && summaries.function(function).synchronises()
+                {
+                    callees.names.insert(stmt.span, module.functions[function].name.clone());
+                    callees.with_barriers.extend(summaries.function(function).barrier.map(|_| stmt.span));
+                }
+            });
+        }
+        callees
+    }
+}
+
+pub fn diagnostics(program: &Program, callees: &Callees, findings: &[Finding]) -> Vec<Diagnostic> {
+    // A collective holds several barriers, and one condition often keeps items from several collectives.
+    let (mut reported, mut diagnostics) = (HashSet::new(), Vec::new());
+    for finding in findings {
+        match *finding {
+            Finding::Divergence { at, effect, control } => {
+                if reported.insert(control.condition.map_or(at, |(span, _)| span)) {
+                    diagnostics.push(divergence(program, &collective(program, callees, at, effect), at, control));
+                }
+            }
+            Finding::Race { at, memory } => diagnostics.extend(reported.insert(at).then(|| race(program, at, memory))),
+        }
+    }
+    diagnostics
+}
+
+fn collective(program: &Program, callees: &Callees, at: Span, effect: Effect) -> String {
+    let declared = program.module.local_memory.values().find(|memory| memory.span == at && !memory.per_item);
+    match (callees.names.get(&at).filter(|name| &***name != "barrier"), declared) {
+        (Some(name), _) if callees.with_barriers.contains(&at) => format!("this `group::{name}`"),
+        (Some(name), _) => format!("this `subgroup::{name}`"),
+        (None, Some(memory)) => format!("the declaration of `#[local] {}`, which the whole group fills", memory.name),
+        (None, None) if effect == Effect::Barrier => "this `barrier()`".into(),
+        (None, None) => "this sub-group operation".into(),
+    }
+}
+
+fn divergence(program: &Program, what: &str, at: Span, control: Control) -> Diagnostic {
+    let error = Diagnostic::new(Topic::Divergence, at, format!("not every work-item reaches {what}"));
+    let (Spread::Item(cause), Some((condition, split))) = (control.spread, control.condition) else { return error };
+    let (help, because) = match split {
+        Split::Branch => (
+            "move it out of the branch or loop, or make the condition the same for the whole group",
+            "this condition depends",
+        ),
+        Split::Count => (
+            "give the loop the same bounds for the whole group, and test each item's own limit inside it",
+            "the length of this loop depends",
+        ),
+        Split::Exit => (
+            "let the whole group leave together, as with `while group::any(…)`",
+            "some leave the loop before others, at this condition, which depends",
+        ),
+        Split::Jump => (
+            "let every work-item go on, and guard only the work that some must skip",
+            "some leave early at this condition, which depends",
+        ),
+    };
+    let (source, remedy) = describe(program, cause);
+    let error = error.help(format!("{help}{remedy}")).note(condition, format!("…because {because} on {source}"));
+    if cause.span == condition || cause.span == Span::CORE {
+        return error;
+    }
+    error.note(cause.span, "…and here is where the work-items start to differ")
+}
+
+/// What differs, and another way out if it may not really differ.
+fn describe(program: &Program, cause: Cause) -> (String, &'static str) {
+    let broadcast = "; if it is the same already, say so with `group::broadcast` or `assume_uniform`";
+    match cause.source {
+        Source::Query(Query::SubgroupId) => ("`subgroup::id`".into(), ""),
+        Source::Query(Query::SubgroupLane) => ("`subgroup::lane`".into(), ""),
+        Source::Query(query) => (format!("`{}`", query.name()), ""),
+        Source::Each(param) => (format!("`{}`, which is `#[each]`", program.kernel.params[param].name), ""),
+        Source::Load(Shared::Local(memory)) if program.module.local_memory[memory].per_item => {
+            ("a collective's result, which each work-item has its own of".into(), broadcast)
+        }
+        Source::Load(memory) => (format!("`{}`, which other work-items can write", name(program, memory)), broadcast),
+        Source::Atomic => ("an atomic, which other work-items can change".into(), broadcast),
+        Source::Subgroup => ("the result of a sub-group operation".into(), broadcast),
+    }
+}
+
+fn race(program: &Program, at: Span, memory: Shared) -> Diagnostic {
+    let message = format!("every work-item updates the same element of `{}`: a data race", name(program, memory));
+    Diagnostic::new(Topic::Race, at, message).help(
+        "use an `Atomic`, or combine the values with `group::sum`, or leave it to one work-item with \
+         `if global_id(0) == 0`",
+    )
+}
+
+fn name(program: &Program, memory: Shared) -> &Name {
+    match memory {
+        Shared::Param(index) => &program.kernel.params[index].name,
+        Shared::Local(memory) => &program.module.local_memory[memory].name,
+    }
+}

@@ -1,0 +1,280 @@
+//! What the analysis knows of a value: whether it differs between work-items, why, and where it may point.
+
+use std::rc::Rc;
+
+use crate::ir::{Expr, LocalMemoryId, Query, Ty};
+use crate::span::Span;
+
+/// The longest array whose elements are told apart.
+const MAX_ELEMENTS: u64 = 32;
+
+/// How widely a value, or the way that control takes, is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Spread {
+    /// For all items, however many there are.
+    #[default]
+    Launch,
+    /// For a group. It may depend on the sizes, so a branch on it may single out one item.
+    Group,
+    Item(Cause),
+}
+
+/// Where a difference between work-items came in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cause {
+    pub span: Span,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Query(Query),
+    /// The `#[each]` parameter of this index.
+    Each(usize),
+    Load(Shared),
+    Atomic,
+    Subgroup,
+}
+
+/// Memory that other work-items can write.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shared {
+    Param(usize),
+    Local(LocalMemoryId),
+}
+
+impl Spread {
+    /// The narrower of the two. The first cause is kept, so that loops settle.
+    pub fn join(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Item(_), _) | (Self::Group, Self::Launch) => self,
+            _ => other,
+        }
+    }
+
+    pub fn varies(self) -> bool {
+        matches!(self, Self::Item(_))
+    }
+}
+
+/// Somewhere that a pointer may point. Read-only memory needs none: what is in it is the same for everyone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Shared(Shared),
+    Private(Private),
+}
+
+/// A variable, or a part of one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Private {
+    pub slot: usize,
+    pub path: Vec<Step>,
+    /// Whether the path leads to one place, whose old value a store replaces.
+    pub is_exact: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Field { index: usize, of: usize },
+    Element { index: usize, of: usize },
+    AnyElement,
+}
+
+impl Step {
+    /// An array of arrays is known only by what all its rows have in common, so there is no step into it.
+    pub fn into_array(array: &Ty, index: Option<u64>) -> Option<Self> {
+        match (array, index) {
+            (Ty::Array(element, _), _) if matches!(**element, Ty::Array(..)) => None,
+            (&Ty::Array(_, len), Some(index)) if index < len && len <= MAX_ELEMENTS => {
+                Some(Self::Element { index: index as usize, of: len as usize })
+            }
+            _ => Some(Self::AnyElement),
+        }
+    }
+}
+
+impl Private {
+    pub fn descend(&mut self, step: Option<Step>) {
+        self.is_exact &= matches!(step, Some(Step::Field { .. } | Step::Element { .. }));
+        // After a pointer cast, the path may have reached the elements before the type has.
+        if matches!(step, Some(Step::Field { .. })) || self.path.last() != Some(&Step::AnyElement) {
+            self.path.extend(step);
+        }
+    }
+
+    /// Forgets which element of its array this is.
+    pub fn slide(&mut self) {
+        self.path.pop_if(|step| matches!(step, Step::Element { .. }));
+        self.descend(Some(Step::AnyElement));
+    }
+}
+
+/// What holds of a scalar or a pointer.
+#[derive(Clone, Debug, Default)]
+pub struct Facts<'a> {
+    pub spread: Spread,
+    /// Set if it is `local_id` of this dimension plus something uniform, so that `global_id - local_id` is uniform.
+    pub lane: Option<usize>,
+    /// A place in shared memory, the same for the whole group, from whose contents it was computed.
+    pub computed_from: Option<&'a Expr>,
+    pub targets: Vec<Target>,
+}
+
+impl PartialEq for Facts<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.spread, self.lane) == (other.spread, other.lane)
+            && self.computed_from.map(std::ptr::from_ref) == other.computed_from.map(std::ptr::from_ref)
+            && self.targets == other.targets
+    }
+}
+
+impl Facts<'_> {
+    pub fn of(spread: Spread) -> Self {
+        Self { spread, lane: None, computed_from: None, targets: Vec::new() }
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.spread = self.spread.join(other.spread);
+        self.computed_from = self.computed_from.or(other.computed_from);
+        if self.lane != other.lane {
+            self.lane = None;
+        }
+        for target in &other.targets {
+            if !self.targets.contains(target) {
+                self.targets.push(target.clone());
+            }
+        }
+    }
+
+    /// Records that something of this spread chose the value.
+    pub fn chosen_by(&mut self, spread: Spread) {
+        self.spread = self.spread.join(spread);
+        if spread.varies() {
+            self.lane = None;
+        }
+    }
+}
+
+/// Each form can stand for a type that is further out: `All` for anything, and a value for arrays of that value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    All(Facts<'a>),
+    Fields(Rc<Vec<Value<'a>>>),
+    /// Of a short array of something other than arrays.
+    Elements(Rc<Vec<Value<'a>>>),
+}
+
+impl Default for Value<'_> {
+    fn default() -> Self {
+        Self::All(Facts::default())
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn aggregate(ty: &Ty, parts: Vec<Self>) -> Self {
+        match (ty, Step::into_array(ty, Some(0))) {
+            (Ty::Struct(_), _) => Self::Fields(Rc::new(parts)),
+            (_, Some(Step::Element { .. })) => Self::Elements(Rc::new(parts)),
+            _ => Self::join_all(&parts),
+        }
+    }
+
+    pub fn join_all(values: &[Self]) -> Self {
+        let Some((first, rest)) = values.split_first() else { return Self::default() };
+        let mut all = first.clone();
+        rest.iter().for_each(|value| all.join(value));
+        all
+    }
+
+    /// What holds of all its parts.
+    pub fn facts(self) -> Facts<'a> {
+        match self {
+            Self::All(facts) => facts,
+            Self::Fields(parts) | Self::Elements(parts) => {
+                let parts: Vec<_> = parts.iter().map(|part| Self::All(part.clone().facts())).collect();
+                Self::join_all(&parts).facts()
+            }
+        }
+    }
+
+    pub fn leaves(&self, visit: &mut impl FnMut(&Facts<'a>)) {
+        match self {
+            Self::All(facts) => visit(facts),
+            Self::Fields(parts) | Self::Elements(parts) => parts.iter().for_each(|part| part.leaves(visit)),
+        }
+    }
+
+    pub fn leaves_mut(&mut self, visit: &mut impl FnMut(&mut Facts<'a>)) {
+        match self {
+            Self::All(facts) => visit(facts),
+            Self::Fields(parts) | Self::Elements(parts) => {
+                Rc::make_mut(parts).iter_mut().for_each(|part| part.leaves_mut(visit));
+            }
+        }
+    }
+
+    pub fn chosen_by(&mut self, spread: Spread) {
+        if spread != Spread::Launch {
+            self.leaves_mut(&mut |facts| facts.chosen_by(spread));
+        }
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        match (&mut *self, other) {
+            (Self::All(ours), Self::All(theirs)) => ours.join(theirs),
+            (Self::Fields(ours), Self::Fields(theirs)) | (Self::Elements(ours), Self::Elements(theirs)) => {
+                if !Rc::ptr_eq(ours, theirs) {
+                    Rc::make_mut(ours).iter_mut().zip(&**theirs).for_each(|(ours, theirs)| ours.join(theirs));
+                }
+            }
+            (Self::Elements(ours), _) | (Self::Fields(ours), Self::All(_)) => {
+                Rc::make_mut(ours).iter_mut().for_each(|ours| ours.join(other));
+            }
+            (_, Self::Elements(theirs)) => {
+                *self = Self::Elements(Rc::new(vec![self.clone(); theirs.len()]));
+                self.join(other);
+            }
+            (_, Self::Fields(theirs)) => {
+                *self = Self::Fields(Rc::new(vec![self.clone(); theirs.len()]));
+                self.join(other);
+            }
+        }
+    }
+
+    pub fn part(&self, path: &[Step]) -> Self {
+        let Some((step, rest)) = path.split_first() else { return self.clone() };
+        match (self, *step) {
+            (Self::Fields(parts), Step::Field { index, .. }) | (Self::Elements(parts), Step::Element { index, .. }) => {
+                parts[index].part(rest)
+            }
+            (Self::Elements(parts), _) => Self::join_all(parts).part(path),
+            _ => self.part(rest),
+        }
+    }
+
+    /// Replaces a part, or unless `is_exact` adds to what it may be.
+    pub fn store(&mut self, path: &[Step], value: &Self, is_exact: bool) {
+        let Some((step, rest)) = path.split_first() else {
+            return if is_exact { *self = value.clone() } else { self.join(value) };
+        };
+        match (&mut *self, *step) {
+            (Self::Fields(parts), Step::Field { index, .. }) | (Self::Elements(parts), Step::Element { index, .. }) => {
+                Rc::make_mut(parts)[index].store(rest, value, is_exact);
+            }
+            (Self::Elements(parts), _) => {
+                Rc::make_mut(parts).iter_mut().for_each(|part| part.store(path, value, false))
+            }
+            // Through a cast pointer, the value may itself be an array.
+            (_, Step::AnyElement) if rest.is_empty() => self.join(&value.part(path)),
+            (_, Step::AnyElement) => self.store(rest, value, false),
+            (_, Step::Field { of, .. }) => {
+                *self = Self::Fields(Rc::new(vec![self.clone(); of]));
+                self.store(path, value, is_exact);
+            }
+            (_, Step::Element { of, .. }) => {
+                *self = Self::Elements(Rc::new(vec![self.clone(); of]));
+                self.store(path, value, is_exact);
+            }
+        }
+    }
+}
