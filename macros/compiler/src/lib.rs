@@ -4,8 +4,10 @@
 
 pub mod ast;
 pub mod bounds;
+pub mod check;
 pub mod diagnostic;
 pub mod eval;
+pub mod host;
 pub mod ir;
 pub mod opencl;
 pub mod spaces;

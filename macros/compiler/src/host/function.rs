@@ -1,0 +1,159 @@
+//! A function's signature and prologue. A helper takes the work-item first, and gives an `Option` if it can fault.
+
+use super::layout::{blank, size, spell};
+use super::unit::Unit;
+use super::variables::{self, Home, index};
+use crate::ir::{self, Extent, Function, FunctionId, ParamKind, Space, VarId};
+
+pub struct Writer<'u, 'a, 'c> {
+    pub unit: &'u mut Unit<'a, 'c>,
+    pub function: &'a Function,
+    /// Whether results are wrapped in `Some`.
+    pub is_fallible: bool,
+    pub text: String,
+    homes: Vec<Home>,
+    variables: Vec<String>,
+}
+
+pub fn write(unit: &mut Unit, id: FunctionId) -> String {
+    let function = &unit.program.module.functions[id];
+    let is_entry = id == unit.program.kernel.entry;
+    let homes = variables::homes(function);
+    let mut names = unit.names.clone();
+    let mut variables = vec![String::new(); homes.len()];
+    // The author's variables get first pick.
+    for declared in [true, false] {
+        for (id, var) in function.vars.iter() {
+            if var.declared == declared && homes[index(id)] != Home::Unused {
+                variables[index(id)] = names.fresh(&var.name);
+            }
+        }
+    }
+    let head = format!("{}#[inline] pub fn {}<'a>", unit.source.at(function.span), unit.functions[&id]);
+    let is_fallible = is_entry || unit.summaries.function(id).faults.is_some();
+    let mut writer = Writer { unit, function, is_fallible, text: head, homes, variables };
+    if is_entry {
+        writer.entry();
+    } else {
+        writer.helper();
+    }
+    writer.text
+}
+
+impl Writer<'_, '_, '_> {
+    pub fn name(&self, var: VarId) -> &str {
+        &self.variables[index(var)]
+    }
+
+    pub fn is_in_memory(&self, var: VarId) -> bool {
+        self.homes[index(var)] == Home::Memory
+    }
+
+    /// Assigns to a whole variable, which this may declare.
+    pub fn define(&mut self, var: VarId, value: &str) {
+        let name = self.variables[index(var)].clone();
+        let line = match self.homes[index(var)] {
+            Home::Memory => self.store(&name, &self.function.vars[var].ty, value, ""),
+            Home::Hoisted => format!("{name} = {value};"),
+            Home::Scoped(_) | Home::Unused => {
+                self.homes[index(var)] = Home::Hoisted;
+                format!("let mut {name} = {value};")
+            }
+        };
+        self.text += &line;
+    }
+
+    fn helper(&mut self) {
+        self.text += "(__item: &__rt::Item<'a>";
+        for &param in &self.function.params {
+            self.text += &format!(", mut {}: {}", self.name(param), spell(&self.function.vars[param].ty));
+        }
+        let result = self.function.result.as_ref().map_or("()".into(), spell);
+        self.text +=
+            &if self.is_fallible { format!(") -> __rt::Option<{result}> {{") } else { format!(") -> {result} {{") };
+        self.body();
+        self.text += "}";
+    }
+
+    fn entry(&mut self) {
+        if self.unit.is_cooperative() {
+            self.text += "(__item: __rt::Item<'a>) -> __rt::Task<'a> { __rt::task(async move { let __item = &__item;";
+            self.arguments();
+        } else {
+            self.text += "(__item: &__rt::Item<'a>) {";
+            self.arguments();
+            self.text += "__item.for_each(#[cfg_attr(not(debug_assertions), inline(always))] move |__item| {";
+            self.own_arguments();
+        }
+        self.body();
+        self.text += "}) }";
+    }
+
+    /// Declares the entry's parameters, as they are for all items.
+    fn arguments(&mut self) {
+        let mut vars = self.function.params.iter().copied();
+        for (number, param) in self.unit.program.kernel.params.iter().enumerate() {
+            let mut values = vec![format!("__item.memory({number})")];
+            self.text += &self.unit.source.at(param.span);
+            match param.kind {
+                ParamKind::Value => values[0] = self.load(&values[0], &param.ty, ""),
+                ParamKind::Memory { extent, space, .. } => {
+                    values.extend((extent == Extent::Slice).then(|| format!("__item.length({number})")));
+                    if space == Space::Local {
+                        self.text += &format!("__item.reserve({number});");
+                    }
+                }
+            }
+            for (value, var) in values.iter().zip(&mut vars) {
+                self.text += &format!("let mut {} = {value};", self.name(var));
+            }
+        }
+    }
+
+    /// Gives each item of an independent kernel its own element, and its own copy of any parameter that it changes.
+    fn own_arguments(&mut self) {
+        let mut assigned = vec![false; self.homes.len()];
+        ir::walk(&self.function.body, &mut |stmt| {
+            stmt.assigned().into_iter().for_each(|var| assigned[index(var)] = true)
+        });
+        let mut vars = self.function.params.iter().copied();
+        for param in &self.unit.program.kernel.params {
+            let extent = if let ParamKind::Memory { extent, .. } = param.kind { extent } else { Extent::One };
+            for var in vars.by_ref().take(if extent == Extent::Slice { 2 } else { 1 }) {
+                let name = &self.variables[index(var)];
+                if extent == Extent::Each {
+                    self.text += &format!("let mut {name} = {name}.nth(__item.each(), {});", size(&param.ty));
+                } else if assigned[index(var)] {
+                    self.text += &format!("let mut {name} = {name};");
+                }
+            }
+        }
+    }
+
+    fn body(&mut self) {
+        let function = self.function;
+        for (id, var) in function.vars.iter() {
+            let name = &self.variables[index(id)].clone();
+            let line = match (self.homes[index(id)], function.params.contains(&id)) {
+                (Home::Hoisted, false) => format!("let mut {name} = {};", blank(&var.ty)),
+                (Home::Memory, false) => format!("let {name} = {};", self.unit.allocate(&var.ty)),
+                (Home::Memory, true) => {
+                    let slot = self.unit.allocate(&var.ty);
+                    format!("{} let {name} = {slot};", self.store(&slot, &var.ty, name, ""))
+                }
+                _ => continue,
+            };
+            self.text += &line;
+        }
+        self.block(&function.body);
+        if ir::falls_through(&function.body) {
+            // If there is a result, control cannot really get here, but rustc does not know what the checks ruled out.
+            let result = function.result.as_ref().map_or("()".into(), blank);
+            self.text += &self.returned(result);
+        }
+    }
+
+    pub fn returned(&self, value: String) -> String {
+        if self.is_fallible { format!("__rt::Some({value})") } else { value }
+    }
+}

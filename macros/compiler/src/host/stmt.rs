@@ -1,0 +1,205 @@
+//! Statements.
+
+use proc_macro2::Literal;
+
+use super::function::Writer;
+use super::layout::{size, spell};
+use super::unit::Memory;
+use crate::ir::{Effect, Expr, ExprKind, Fault, For, FormatSpec, Message, Piece, Stmt, StmtKind, Style, Ty, VarId};
+use crate::span::Span;
+
+impl Writer<'_, '_, '_> {
+    pub fn block(&mut self, block: &[Stmt]) {
+        for stmt in block {
+            let at = self.unit.source.at(stmt.span);
+            self.text += &at;
+            self.stmt(stmt, &at);
+        }
+    }
+
+    fn nested(&mut self, head: &str, block: &[Stmt]) {
+        self.text += head;
+        self.text += " {";
+        self.block(block);
+        self.text += "}";
+    }
+
+    fn stmt(&mut self, stmt: &Stmt, at: &str) {
+        let line = match &stmt.kind {
+            StmtKind::Assign(place, value) => return self.assign(place, value, at),
+            StmtKind::Call { result, function, args } => {
+                let pass_on = if self.unit.summaries.function(*function).faults.is_some() { "?" } else { "" };
+                let args = self.list(args);
+                return self.finish(*result, &format!("{}(__item, {args}){pass_on}", self.unit.functions[function]));
+            }
+            StmtKind::Effect { result, effect, args } => return self.effect(*result, *effect, args, at),
+            StmtKind::Reserve(id) => format!("__item.reserve({});", self.unit.index_of(Memory::Local(*id))),
+            StmtKind::Print(message) => self.print(message),
+            StmtKind::Check(condition, fault) => {
+                format!("if !{} {{ {} }}", self.operand(condition), self.fault(stmt.span, fault))
+            }
+            StmtKind::Fault(fault) => self.fault(stmt.span, fault),
+            StmtKind::If(condition, then, otherwise) => {
+                let head = format!("if {}", self.value(condition));
+                self.nested(&head, then);
+                if !otherwise.is_empty() {
+                    self.nested("else", otherwise);
+                }
+                return;
+            }
+            StmtKind::Block(label, body) => return self.nested(&format!("'l{}:", label.0), body),
+            StmtKind::Loop(label, body) => return self.nested(&format!("'l{}: loop", label.0), body),
+            StmtKind::For(each) => return self.counted(each),
+            StmtKind::Break(label) => format!("break 'l{};", label.0),
+            StmtKind::Continue(label) => format!("continue 'l{};", label.0),
+            StmtKind::Return(value) => {
+                let value = value.as_ref().map_or("()".into(), |value| self.value(value));
+                format!("return {};", self.returned(value))
+            }
+        };
+        self.text += &line;
+    }
+
+    fn assign(&mut self, place: &Expr, value: &Expr, at: &str) {
+        let line = if self.has_address(place) {
+            let (address, place_at) = (self.address(place), self.unit.source.at(place.span));
+            self.assign_to(&address, value, if place_at.is_empty() { at } else { &place_at })
+        } else if let Some(var) = place.as_var() {
+            let value = self.value(value);
+            return self.define(var, &value);
+        } else if is_storable(place) {
+            format!("{} = {};", self.value(place), self.value(value))
+        } else {
+            return;
+        };
+        self.text += &line;
+    }
+
+    fn finish(&mut self, result: Option<VarId>, value: &str) {
+        match result {
+            Some(result) => self.define(result, value),
+            None => self.text += &format!("{value};"),
+        }
+    }
+
+    /// A `while`, which costs rustc far less than a `for`, and an unoptimised build too.
+    fn counted(&mut self, each: &For) {
+        let (start, end, ty, l) = (self.value(&each.start), self.value(&each.end), spell(&each.start.ty), each.label.0);
+        self.text += &format!("let mut __next{l} = {start}; let __end{l} = {end};");
+        self.text += &if each.inclusive {
+            format!(
+                "let mut __more{l} = __next{l} <= __end{l}; 'l{l}: while __more{l} {{ __more{l} = __next{l} < __end{l};"
+            )
+        } else {
+            format!("'l{l}: while __next{l} < __end{l} {{")
+        };
+        self.define(each.counter, &format!("__next{l}"));
+        self.text += &format!("__next{l} = {ty}::wrapping_add(__next{l}, 1);");
+        self.block(&each.body);
+        self.text += "}";
+    }
+
+    fn effect(&mut self, result: Option<VarId>, effect: Effect, args: &[Expr], at: &str) {
+        let (meeting, value) = match effect {
+            Effect::Barrier => (format!("barrier({})", self.unit.new_meeting()), None),
+            Effect::SubgroupShuffle | Effect::SubgroupBallot => {
+                let brings = self.converted(&args[0], &Ty::U32);
+                let picks = if effect == Effect::SubgroupShuffle { "shuffle" } else { "ballot" };
+                // The lane is an operand, and so is read before the others run.
+                let lane = args.get(1).map_or("", |_| "__lane");
+                if let Some(value) = args.get(1).map(|lane| self.value(lane)) {
+                    self.text += &format!("let __lane = {value};");
+                }
+                (format!("exchange({}, {brings})", self.unit.new_meeting()), Some(format!("__item.{picks}({lane})")))
+            }
+            _ => return self.atomic(result, effect, args, at),
+        };
+        self.text += &format!("__item.{at}{meeting}.await;");
+        value.inspect(|value| self.finish(result, value));
+    }
+
+    fn atomic(&mut self, result: Option<VarId>, effect: Effect, args: &[Expr], at: &str) {
+        let (pointer, ty, number) = (self.operand(&args[0]), spell(args[0].ty.part(0)), args[0].ty.part(0));
+        let operand = args.last().filter(|_| args.len() > 1).map(|operand| self.operand(operand)).unwrap_or_default();
+        let new = match effect {
+            Effect::AtomicAdd => format!("{ty}::wrapping_add(__old, {operand})"),
+            Effect::AtomicSub => format!("{ty}::wrapping_sub(__old, {operand})"),
+            Effect::AtomicMin => format!("__rt::Ord::min(__old, {operand})"),
+            Effect::AtomicMax => format!("__rt::Ord::max(__old, {operand})"),
+            Effect::AtomicAnd => format!("__old & {operand}"),
+            Effect::AtomicOr => format!("__old | {operand}"),
+            Effect::AtomicXor => format!("__old ^ {operand}"),
+            Effect::AtomicCompareSwap => {
+                let expected = self.operand(&args[1]);
+                let bits = if number.is_float() { ".to_bits()" } else { "" };
+                format!("if __old{bits} == {expected}{bits} {{ {operand} }} else {{ __old }}")
+            }
+            _ => operand,
+        };
+        let (reads, writes) = (effect != Effect::AtomicStore, effect != Effect::AtomicLoad);
+        self.text += &format!("let __atomic = {pointer}.{at}atomic(__item, {}, {reads}, {writes});", size(number));
+        self.text += &format!("let __old = {};", self.load("__atomic", number, ""));
+        if writes {
+            self.text += &self.store("__atomic", number, &new, "");
+        }
+        result.inspect(|&result| self.define(result, "__old"));
+    }
+
+    fn fault(&mut self, span: Span, fault: &Fault) -> String {
+        let mut values = String::new();
+        for piece in &fault.message.pieces {
+            if let Piece::Value(value, _) = piece {
+                values += &(self.bits(value) + ", ");
+            }
+        }
+        format!("return __item.fault({}, &[{values}]);", (self.unit.context.site)(span, fault))
+    }
+
+    fn print(&mut self, message: &Message) -> String {
+        let (mut format, mut values) = (String::new(), String::new());
+        for piece in &message.pieces {
+            match piece {
+                Piece::Text(text) => format += &text.replace('{', "{{").replace('}', "}}"),
+                Piece::Value(value, spec) => {
+                    format += &placeholder(spec);
+                    let value = self.value(value);
+                    values += &if spec.style == Style::Char {
+                        format!(", __item.char({value})")
+                    } else {
+                        format!(", {value}")
+                    };
+                }
+            }
+        }
+        format!("__item.print(::core::format_args!({}{values}));", self.unit.source.literal(Literal::string(&format)))
+    }
+}
+
+/// Whether a part of a Rust variable exists there: an empty type is `()`, which has no parts.
+fn is_storable(place: &Expr) -> bool {
+    match &place.kind {
+        ExprKind::Field(of, _) | ExprKind::Index(of, _) => !place.ty.is_empty() && is_storable(of),
+        _ => !place.ty.is_empty(),
+    }
+}
+
+fn placeholder(spec: &FormatSpec) -> String {
+    let flag = |is_set, flag| if is_set { flag } else { "" };
+    let style = match spec.style {
+        Style::Display | Style::Char => "",
+        Style::Debug => "?",
+        Style::LowerHex => "x",
+        Style::UpperHex => "X",
+        Style::Octal => "o",
+        Style::Exponent => "e",
+    };
+    format!(
+        "{{:{}{}{}{}{}{}{style}}}",
+        if spec.left_aligned { "<" } else { ">" },
+        flag(spec.plus, "+"),
+        flag(spec.alternate, "#"),
+        flag(spec.zero_padded, "0"),
+        spec.width.map(|width| width.to_string()).unwrap_or_default(),
+        spec.precision.map(|precision| format!(".{precision}")).unwrap_or_default(),
+    )
+}

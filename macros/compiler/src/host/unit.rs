@@ -1,0 +1,142 @@
+//! One kernel instance: a module of functions, and the list of the memories that they use.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use proc_macro2::Literal;
+
+use super::names::Names;
+use super::source::Source;
+use super::{Context, function, layout};
+use crate::ir::{
+    Access, Extent, FunctionId, LocalMemoryId, ParamKind, Program, Space, Summaries, TableId, TableValue, Ty,
+};
+
+/// The tokens are at the user's, so the user's lints would apply to them. Those of rustc that are named here by
+/// themselves are errors by default, and fire on code that a check keeps from running.
+const ALLOWED: &str = "warnings, unused, nonstandard_style, trivial_casts, trivial_numeric_casts, unreachable_pub, \
+    unused_qualifications, unused_lifetimes, single_use_lifetimes, elided_lifetimes_in_paths, unconditional_panic, \
+    arithmetic_overflow, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction";
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Memory {
+    Local(LocalMemoryId),
+    Table(TableId),
+}
+
+pub struct Unit<'a, 'c> {
+    pub program: &'a Program,
+    pub context: &'a mut Context<'c>,
+    pub summaries: Summaries,
+    pub source: Source,
+    /// Those of the functions, which no variable may hide.
+    pub names: Names,
+    pub functions: HashMap<FunctionId, String>,
+    /// They are numbered after the parameters.
+    memories: Vec<Memory>,
+    private_bytes: u64,
+    meetings: u32,
+}
+
+pub fn write(program: &Program, context: &mut Context) -> (String, Source) {
+    let entry = program.kernel.entry;
+    let (reachable, mut names) = (program.module.reachable(entry), Names::default());
+    let mut unit = Unit {
+        program,
+        context,
+        summaries: Summaries::new(&program.module, entry),
+        source: Source::default(),
+        functions: reachable.iter().rev().map(|&id| (id, names.fresh(&program.module.functions[id].name))).collect(),
+        names,
+        memories: Vec::new(),
+        private_bytes: 0,
+        meetings: 0,
+    };
+    let runtime = unit.source.embed(unit.context.runtime.clone());
+    let functions: String = reachable.iter().map(|&id| function::write(&mut unit, id)).collect();
+    let kind = if unit.is_cooperative() { "Cooperative" } else { "Independent" };
+    let memories = unit.memory_list();
+    // The module keeps the user's names out of scope. The tables stay outside it, where the user's names are.
+    let text = format!(
+        "{{ use {runtime}::__private::host::generated as __rt;
+            #[allow({ALLOWED})] mod __host {{ use {runtime}::__private::host::generated as __rt; {functions} }}
+            __rt::Code {{ entry: __rt::{kind}(__host::{}), private: {}, memories: &[{memories}] }} }}",
+        unit.functions[&entry], unit.private_bytes,
+    );
+    (text, unit.source)
+}
+
+impl Unit<'_, '_> {
+    pub fn is_cooperative(&self) -> bool {
+        let is_local = |kind| matches!(kind, ParamKind::Memory { space: Space::Local, .. });
+        self.summaries.function(self.program.kernel.entry).cooperates()
+            || self.program.kernel.params.iter().any(|param| is_local(param.kind))
+    }
+
+    pub fn index_of(&mut self, memory: Memory) -> usize {
+        let known = self.memories.iter().position(|&other| other == memory).unwrap_or_else(|| {
+            self.memories.push(memory);
+            self.memories.len() - 1
+        });
+        self.program.kernel.params.len() + known
+    }
+
+    /// A pointer to private memory that nothing else uses. Without recursion, no function needs two frames.
+    pub fn allocate(&mut self, ty: &Ty) -> String {
+        let offset = self.private_bytes;
+        self.private_bytes = offset.saturating_add(layout::size(ty).next_multiple_of(8));
+        format!("__item.private({offset})")
+    }
+
+    /// A number for a barrier or a sub-group's exchange.
+    pub fn new_meeting(&mut self) -> u32 {
+        self.meetings += 1;
+        self.meetings
+    }
+
+    fn memory_list(&mut self) -> String {
+        let (Program { kernel, module }, mut list) = (self.program, String::new());
+        for param in &kernel.params {
+            let _ = match param.kind {
+                ParamKind::Memory { access, extent, space }
+                    if extent != Extent::Each && (access != Access::Read || space == Space::Local) =>
+                {
+                    let element = if extent == Extent::One { element_of(&param.ty) } else { &param.ty };
+                    write!(list, "__rt::Shared({}), ", self.describe(&param.name, element))
+                }
+                _ => write!(list, "__rt::Argument, "),
+            };
+        }
+        for memory in std::mem::take(&mut self.memories) {
+            list += &match memory {
+                Memory::Local(id) => match &module.local_memory[id] {
+                    scratch if scratch.per_item => {
+                        format!("__rt::Scratch({}), ", self.describe(&scratch.name, &scratch.ty))
+                    }
+                    local => {
+                        let described = self.describe(&local.name, element_of(&local.ty));
+                        format!("__rt::Local({described}, {}), ", layout::size(&local.ty))
+                    }
+                },
+                Memory::Table(id) => {
+                    let bytes = match &module.tables[id].value {
+                        TableValue::Known(value) => self.source.literal(Literal::byte_string(&layout::encode(value))),
+                        TableValue::Spliced(_) => self.source.embed((self.context.spliced)(id)),
+                    };
+                    format!("__rt::Table({bytes}), ")
+                }
+            };
+        }
+        list
+    }
+
+    fn describe(&mut self, name: &str, element: &Ty) -> String {
+        let name = self.source.literal(Literal::string(name));
+        format!("{name}, __rt::Elements({}, {})", layout::size(element), layout::smallest_number(element))
+    }
+}
+
+/// What the user's index counts.
+fn element_of(ty: &Ty) -> &Ty {
+    if let Ty::Array(element, _) = ty { element } else { ty }
+}

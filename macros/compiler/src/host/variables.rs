@@ -1,0 +1,94 @@
+//! Decides where each variable lives, and where it is declared.
+
+use super::layout;
+use crate::ir::{Expr, ExprKind, Function, Stmt, StmtKind, VarId};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    Unused,
+    /// A Rust variable, declared by its first assignment. All its uses follow that, in the block of this number.
+    Scoped(usize),
+    /// A Rust variable, declared at the top of the function.
+    Hoisted,
+    /// It is big, or something points at it. The Rust variable is a pointer to private memory.
+    Memory,
+}
+
+pub fn index(var: VarId) -> usize {
+    var.into_raw().into_u32() as usize
+}
+
+/// By [`index`].
+pub fn homes(function: &Function) -> Vec<Home> {
+    let mut finder = Finder { homes: vec![Home::Unused; function.vars.len()], is_open: Vec::new() };
+    function.params.iter().for_each(|&param| finder.homes[index(param)] = Home::Hoisted);
+    finder.block(&function.body, None);
+    for (home, var) in finder.homes.iter_mut().zip(function.vars.values()) {
+        if *home != Home::Unused && layout::is_big(&var.ty) {
+            *home = Home::Memory;
+        }
+    }
+    finder.homes
+}
+
+struct Finder {
+    homes: Vec<Home>,
+    /// Of each block met so far.
+    is_open: Vec<bool>,
+}
+
+impl Finder {
+    fn block(&mut self, block: &[Stmt], counter: Option<VarId>) {
+        let number = self.is_open.len();
+        self.is_open.push(true);
+        self.assign(counter, number);
+        for stmt in block {
+            match &stmt.kind {
+                StmtKind::Assign(place, value) if place.as_var().is_some() => {
+                    self.read(value);
+                    self.assign(place.as_var(), number);
+                }
+                StmtKind::For(each) => {
+                    stmt.exprs(|expr| self.read(expr));
+                    self.block(&each.body, Some(each.counter));
+                }
+                _ => {
+                    stmt.exprs(|expr| self.read(expr));
+                    self.assign(stmt.assigned(), number);
+                    stmt.blocks(|inner| self.block(inner, None));
+                }
+            }
+        }
+        self.is_open[number] = false;
+    }
+
+    fn assign(&mut self, var: Option<VarId>, block: usize) {
+        match var {
+            Some(var) if self.homes[index(var)] == Home::Unused => self.homes[index(var)] = Home::Scoped(block),
+            Some(var) => self.mention(var),
+            None => {}
+        }
+    }
+
+    fn read(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Var(var) => self.mention(*var),
+            ExprKind::AddressOf(place) => {
+                if let Some(var) = place.root().as_var() {
+                    self.homes[index(var)] = Home::Memory;
+                }
+            }
+            _ => {}
+        }
+        expr.operands(|operand| self.read(operand));
+    }
+
+    fn mention(&mut self, var: VarId) {
+        let home = &mut self.homes[index(var)];
+        match *home {
+            Home::Scoped(block) if self.is_open[block] => {}
+            Home::Memory => {}
+            _ => *home = Home::Hoisted,
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What the compiler writes for the host device.
+
+use super::group::Task;
+use super::item::Item;
+
+/// One kernel instance.
+#[derive(Clone, Copy)]
+pub struct Code {
+    pub entry: Entry,
+    /// How many bytes each work-item needs for the variables that are too big for the stack, or have an address.
+    pub private: usize,
+    /// One for each parameter, in order, and then the rest. The code names them by their index.
+    pub memories: &'static [Memory],
+}
+
+#[derive(Clone, Copy)]
+pub enum Entry {
+    /// Reads the arguments, and then calls [`Item::for_each`].
+    Independent(for<'a> fn(&Item<'a>)),
+    /// Starts one work-item.
+    Cooperative(for<'a> fn(Item<'a>) -> Task<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Memory {
+    /// An argument on which work-items cannot race: a value, a read-only buffer, or one element each.
+    Argument,
+    /// A writable buffer, or a `#[local]` parameter.
+    Shared(&'static str, Elements),
+    /// A `#[local]` variable of so many bytes.
+    Local(&'static str, Elements, usize),
+    /// A collective's scratch: one element for each item of the group.
+    Scratch(&'static str, Elements),
+    Table(&'static [u8]),
+}
+
+/// The size of an element, and of the smallest number in it.
+#[derive(Clone, Copy)]
+pub struct Elements(pub usize, pub usize);
+
+/// All that the generated code names, so that it needs nothing from the user's crate, not even std's prelude.
+pub mod generated {
+    pub use std::cmp::Ord;
+    pub use std::option::Option::{self, Some};
+
+    pub use super::Entry::{Cooperative, Independent};
+    pub use super::Memory::{Argument, Local, Scratch, Shared, Table};
+    pub use super::{Code, Elements};
+    pub use crate::host::group::{Task, task};
+    pub use crate::host::item::Item;
+    pub use crate::host::pointer::Pointer;
+}

@@ -1,0 +1,151 @@
+//! Runs cooperative kernels: a group at a time, and within it each item in turn until they all meet.
+
+use std::cell::{Cell, RefCell};
+use std::panic::Location;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+
+use super::hazard::{Hazard, HazardAccess, HazardKind};
+use super::item::Item;
+use super::launch::{Launch, Stop, unflatten};
+
+/// A work-item that has started. It gives `None` if it faults.
+pub type Task<'a> = Pin<Box<dyn Future<Output = Option<()>> + 'a>>;
+
+#[inline]
+pub fn task<'a>(body: impl Future<Output = Option<()>> + 'a) -> Task<'a> {
+    Box::pin(body)
+}
+
+/// What passes between the running group's items and the loop that polls them.
+#[derive(Default)]
+pub struct Group {
+    /// Where the item that just paused is waiting.
+    arrival: Cell<Option<Arrival>>,
+    /// What each item brought to the last meeting.
+    brought: RefCell<Vec<u32>>,
+}
+
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// Tells apart the meetings of one kernel, of which a collective has several in one place.
+    meeting: u32,
+    place: &'static Location<'static>,
+    /// A barrier orders memory accesses, and a sub-group's exchange does not.
+    is_barrier: bool,
+    brings: u32,
+}
+
+/// A future that lets the other items run once.
+pub struct Pause(bool);
+
+impl Future for Pause {
+    type Output = ();
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<()> {
+        if std::mem::replace(&mut self.0, true) { Poll::Ready(()) } else { Poll::Pending }
+    }
+}
+
+impl Item<'_> {
+    #[inline]
+    #[track_caller]
+    pub fn barrier(&self, meeting: u32) -> Pause {
+        self.arrive(Arrival { meeting, place: Location::caller(), is_barrier: true, brings: 0 })
+    }
+
+    /// Offers a value to the rest of the sub-group, for [`Self::shuffle`] or [`Self::ballot`] to pick up.
+    #[inline]
+    #[track_caller]
+    pub fn exchange(&self, meeting: u32, brings: u32) -> Pause {
+        self.arrive(Arrival { meeting, place: Location::caller(), is_barrier: false, brings })
+    }
+
+    pub fn shuffle(&self, lane: u32) -> u32 {
+        self.with_lanes(|lanes| lanes.get(lane as usize).copied().unwrap_or(0))
+    }
+
+    pub fn ballot(&self) -> u64 {
+        self.with_lanes(|lanes| lanes.iter().rev().fold(0, |votes, &vote| votes << 1 | u64::from(vote)))
+    }
+
+    #[inline]
+    fn arrive(&self, arrival: Arrival) -> Pause {
+        self.launch.group.arrival.set(Some(arrival));
+        Pause(false)
+    }
+
+    fn with_lanes<T>(&self, read: impl FnOnce(&[u32]) -> T) -> T {
+        let (brought, width) = (self.launch.group.brought.borrow(), self.subgroup_size() as usize);
+        let first = self.slot - self.slot % width;
+        read(&brought[first..brought.len().min(first + width)])
+    }
+}
+
+pub fn run_all<'a>(launch: &'a Launch<'a>, entry: fn(Item<'a>) -> Task<'a>) {
+    let shape = &launch.shape;
+    let local_ids: Vec<_> = (0..shape.group_len() as u64).map(|slot| unflatten(slot, &shape.local)).collect();
+    let mut items = Vec::with_capacity(local_ids.len());
+    for z in 0..shape.groups[2] {
+        for y in 0..shape.groups[1] {
+            for x in 0..shape.groups[0] {
+                let first = [x * shape.local[0], y * shape.local[1], z * shape.local[2]];
+                items.clear();
+                for (slot, id) in local_ids.iter().enumerate() {
+                    let position = [first[0] + id[0], first[1] + id[1], first[2] + id[2]];
+                    items.push((position, entry(Item::new(launch, position, slot))));
+                }
+                if run_group(launch, &mut items).is_none() {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+/// Gives `None` if the launch must end.
+fn run_group(launch: &Launch, items: &mut [([u64; 3], Task)]) -> Option<()> {
+    let (checker, leader) = (launch.checker.as_ref(), items[0].0);
+    let mut context = Context::from_waker(Waker::noop());
+    let mut brought = Vec::new();
+    checker.map_or(Some(()), |checker| checker.start_group())?;
+    loop {
+        let mut expected: Option<Arrival> = None;
+        brought.clear();
+        for (slot, (position, task)) in items.iter_mut().enumerate() {
+            if let Some(checker) = checker {
+                checker.resume(*position, slot)?;
+            }
+            if let Poll::Ready(result) = task.as_mut().poll(&mut context) {
+                result?;
+            }
+            let arrival = launch.group.arrival.take();
+            if slot == 0 {
+                expected = arrival;
+            }
+            match (expected, arrival) {
+                (None, None) => {}
+                (Some(expected), Some(arrival)) if expected.meeting == arrival.meeting => brought.push(arrival.brings),
+                _ => {
+                    launch.stop(Stop::Hazard(divergence(launch, [(leader, expected), (*position, arrival)])));
+                    return None;
+                }
+            }
+        }
+        match (expected, checker) {
+            (None, _) => return Some(()),
+            (Some(Arrival { is_barrier: true, .. }), Some(checker)) => checker.pass_barrier()?,
+            _ => {}
+        }
+        brought = launch.group.brought.replace(brought);
+    }
+}
+
+fn divergence(launch: &Launch, items: [([u64; 3], Option<Arrival>); 2]) -> Box<Hazard> {
+    let [first, second] = items.map(|(position, arrival)| {
+        let action = if arrival.is_some() { "waits" } else { "has finished" };
+        HazardAccess::new(launch.shape.global_id(position), action, arrival.map(|arrival| arrival.place))
+    });
+    Box::new(Hazard { kind: HazardKind::Divergence, kernel: launch.kernel, element: None, first, second })
+}

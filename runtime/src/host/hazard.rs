@@ -1,0 +1,74 @@
+//! What the host device reports of a kernel whose result would be unspecified on a driver.
+
+use std::fmt;
+
+use crate::Location;
+
+/// A race, a read of `uninit()` memory or a divergent barrier that the host device saw happen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hazard {
+    /// What happened.
+    pub kind: HazardKind,
+    /// The kernel's name.
+    pub kernel: &'static str,
+    /// The name of the parameter or `#[local]` variable, and the index in it. Divergence has none.
+    pub element: Option<(&'static str, usize)>,
+    /// The earlier of two accesses that race, the declaration of unwritten memory, or where one item is.
+    pub first: HazardAccess,
+    /// The later access, the read, or where another item is.
+    pub second: HazardAccess,
+}
+
+/// The kinds of [`Hazard`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HazardKind {
+    /// Two work-items touched one number with no barrier between them. One wrote it, and one was not atomic.
+    Race,
+    /// A work-item read local memory that nothing had written.
+    UninitRead,
+    /// The items of a group did not all reach a barrier or collective, which only `assume_uniform` makes possible.
+    Divergence,
+}
+
+/// One work-item's part in a [`Hazard`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HazardAccess {
+    /// Its global id.
+    pub item: [usize; 3],
+    /// Absent for an item that has finished while another waits.
+    pub location: Option<Location>,
+    action: &'static str,
+}
+
+impl HazardAccess {
+    pub(super) fn new(item: [u64; 3], action: &'static str, at: Option<&'static std::panic::Location>) -> Self {
+        let location = at.map(|at| Location { file: at.file(), line: at.line(), column: at.column() });
+        Self { item: item.map(|id| id as usize), location, action }
+    }
+}
+
+impl fmt::Display for HazardAccess {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [x, y, z] = self.item;
+        write!(f, "work-item ({x}, {y}, {z}) {}", self.action)?;
+        self.location.map_or(Ok(()), |location| write!(f, " at {location}"))
+    }
+}
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self.kind {
+            HazardKind::Race => "data race on",
+            HazardKind::UninitRead => "read of `uninit()` memory, never written:",
+            HazardKind::Divergence => "barrier divergence",
+        })?;
+        if let Some((name, index)) = self.element {
+            write!(f, " `{name}[{index}]`")?;
+        }
+        write!(f, " in kernel `{}`\n  {}\n  {}", self.kernel, self.first, self.second)
+    }
+}
+
+impl std::error::Error for Hazard {}

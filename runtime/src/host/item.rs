@@ -1,0 +1,175 @@
+//! A work-item, through which the generated code reaches everything else.
+
+use std::fmt;
+use std::panic::Location;
+
+use super::checker::Checker;
+use super::launch::{Arg, Launch, Shape, flatten};
+use super::pointer::Pointer;
+
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub(super) launch: &'a Launch<'a>,
+    /// Like `checker`, it is kept here so that the optimiser can see that no store changes it.
+    shape: Shape,
+    pub(super) checker: Option<&'a Checker>,
+    pub(super) position: [u64; 3],
+    /// Which of the items that are running at once this is.
+    pub(super) slot: usize,
+}
+
+impl<'a> Item<'a> {
+    pub(super) fn new(launch: &'a Launch<'a>, position: [u64; 3], slot: usize) -> Self {
+        Self { launch, shape: launch.shape, checker: launch.checker.as_ref(), position, slot }
+    }
+
+    /// Runs every item of an independent kernel, until one faults.
+    ///
+    /// An optimised build inlines the body twice, so that the loop without the checker can be vectorised.
+    #[inline]
+    pub fn for_each(&self, body: impl Fn(&Self) -> Option<()>) {
+        let [width, height, depth] = self.shape.global;
+        let mut item = *self;
+        for z in 0..depth {
+            for y in 0..height {
+                item.position = [0, y, z];
+                if let Some(checker) = item.checker {
+                    while item.position[0] < width {
+                        let Some(()) = checker.resume(item.position, 0).and_then(|()| body(&item)) else { return };
+                        item.position[0] += 1;
+                    }
+                } else {
+                    while item.position[0] < width {
+                        let Some(()) = body(&item) else { return };
+                        item.position[0] += 1;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Ends the launch. Every function that can fault returns an `Option`, and passes a `None` on.
+    #[inline]
+    pub fn fault<T>(&self, site: u32, values: &[u64]) -> Option<T> {
+        // Lending the item, or its position, would keep it in memory throughout the kernel.
+        self.launch.fault(site, self.position[0], self.position[1], self.position[2], values);
+        None
+    }
+
+    pub fn print(&self, text: fmt::Arguments) {
+        print!("{text}");
+    }
+
+    /// A `char` to print.
+    pub fn char(&self, code: u32) -> char {
+        char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+}
+
+/// Memory.
+impl<'a> Item<'a> {
+    /// The start of one of the code's memories.
+    #[inline]
+    pub fn memory(&self, index: usize) -> Pointer<'a> {
+        Pointer::new(self.launch.memories[index], index, 0)
+    }
+
+    /// A place in this item's private memory.
+    #[inline]
+    pub fn private(&self, offset: usize) -> Pointer<'a> {
+        self.memory(self.launch.memories.len() - 1).at(self.slot * self.launch.private_per_item + offset)
+    }
+
+    /// The length of an argument that is a slice.
+    #[inline]
+    pub fn length(&self, argument: usize) -> u64 {
+        match self.launch.args[argument] {
+            Arg::Memory { len, .. } | Arg::Local { len, .. } => len as u64,
+            Arg::Value(_) => 1,
+        }
+    }
+
+    /// The index of this item's element of an `#[each]` argument.
+    #[inline]
+    pub fn each(&self) -> u64 {
+        flatten(self.position, &self.shape.size)
+    }
+
+    /// Starts a life of local memory, in which nothing has been written yet.
+    #[inline]
+    #[track_caller]
+    pub fn reserve(&self, memory: usize) {
+        if let Some(checker) = self.checker {
+            checker.reserve(memory, Location::caller());
+        }
+    }
+}
+
+/// What a kernel can ask about the launch.
+impl Item<'_> {
+    #[inline]
+    pub fn global_id(&self, axis: usize) -> u64 {
+        self.shape.offset[axis].wrapping_add(self.position[axis])
+    }
+
+    #[inline]
+    pub fn local_id(&self, axis: usize) -> u64 {
+        self.position[axis] % self.shape.local[axis]
+    }
+
+    #[inline]
+    pub fn group_id(&self, axis: usize) -> u64 {
+        self.position[axis] / self.shape.local[axis]
+    }
+
+    #[inline]
+    pub fn local_size(&self, axis: usize) -> u64 {
+        self.shape.local[axis]
+    }
+
+    #[inline]
+    pub fn num_groups(&self, axis: usize) -> u64 {
+        self.shape.groups[axis]
+    }
+
+    #[inline]
+    pub fn work_size(&self, axis: usize) -> u64 {
+        self.shape.size[axis]
+    }
+
+    #[inline]
+    pub fn global_size(&self, axis: usize) -> u64 {
+        self.shape.global[axis]
+    }
+
+    #[inline]
+    pub fn in_range(&self) -> bool {
+        let (at, size) = (self.position, &self.shape.size);
+        at[0] < size[0] && at[1] < size[1] && at[2] < size[2]
+    }
+
+    #[inline]
+    pub fn subgroup_size(&self) -> u64 {
+        self.shape.subgroup_size
+    }
+
+    #[inline]
+    pub fn subgroup_id(&self) -> u64 {
+        self.index_in_group() / self.shape.subgroup_size
+    }
+
+    #[inline]
+    pub fn subgroup_lane(&self) -> u64 {
+        self.index_in_group() % self.shape.subgroup_size
+    }
+
+    #[inline]
+    pub fn subgroup_count(&self) -> u64 {
+        (self.shape.group_len() as u64).div_ceil(self.shape.subgroup_size)
+    }
+
+    #[inline]
+    fn index_in_group(&self) -> u64 {
+        flatten([self.local_id(0), self.local_id(1), self.local_id(2)], &self.shape.local)
+    }
+}

@@ -1,0 +1,19 @@
+//! The host device: runs the Rust that the compiler writes for each kernel, on the calling thread.
+//!
+//! All memory is bytes in `Cell`s, so that work-items can share it without `unsafe`. The items of an independent kernel
+//! are a loop. Those of a cooperative kernel are futures, which take turns from one barrier to the next.
+
+#![forbid(unsafe_code)]
+
+mod checker;
+mod code;
+mod group;
+mod hazard;
+mod item;
+mod launch;
+mod pointer;
+mod shadow;
+
+pub use code::{Code, Entry, Memory, generated};
+pub use hazard::{Hazard, HazardAccess, HazardKind};
+pub use launch::{Arg, Job, Stop, run};

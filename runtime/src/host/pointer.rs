@@ -1,0 +1,156 @@
+//! Pointers into any address space, and the loads and stores through them.
+//!
+//! Each access takes its place in the source from `#[track_caller]`, which costs the generated code no tokens.
+
+use std::cell::Cell;
+use std::panic::Location;
+
+use super::item::Item;
+use super::shadow::Kind;
+
+/// It may point anywhere, but is followed only where the kernel's checks have shown it to be in bounds.
+#[derive(Clone, Copy)]
+pub struct Pointer<'a> {
+    /// The whole of the memory that it points into.
+    bytes: &'a [Cell<u8>],
+    /// That memory's index in the launch.
+    memory: usize,
+    offset: usize,
+}
+
+impl<'a> Pointer<'a> {
+    /// Stands in for a pointer that is never followed.
+    pub const NOWHERE: Self = Self { bytes: &[], memory: usize::MAX, offset: 0 };
+
+    #[inline]
+    pub(super) fn new(bytes: &'a [Cell<u8>], memory: usize, offset: usize) -> Self {
+        Self { bytes, memory, offset }
+    }
+
+    /// So many bytes further on.
+    #[inline]
+    pub fn at(mut self, bytes: usize) -> Self {
+        self.offset = self.offset.wrapping_add(bytes);
+        self
+    }
+
+    /// So many elements of that size further on.
+    #[inline]
+    pub fn nth(mut self, index: u64, size: usize) -> Self {
+        self.offset = self.offset.wrapping_add((index as usize).wrapping_mul(size));
+        self
+    }
+
+    /// Tells the checker of an atomic operation, and gives a pointer whose loads and stores it does not see.
+    /// Those are atomic because nothing else runs between them.
+    #[inline]
+    #[track_caller]
+    pub fn atomic(self, item: &Item, size: usize, reads: bool, writes: bool) -> Self {
+        if reads {
+            self.report(item, size, Kind::AtomicRead);
+        }
+        if writes {
+            self.report(item, size, Kind::AtomicWrite);
+        }
+        Self { memory: Self::NOWHERE.memory, ..self }
+    }
+
+    /// Copies to here.
+    #[track_caller]
+    pub fn copy(self, item: &Item, from: Self, size: usize) {
+        from.report(item, size, Kind::Read);
+        self.report(item, size, Kind::Write);
+        for (to, from) in self.span(size).iter().zip(from.span(size)) {
+            to.set(from.get());
+        }
+    }
+
+    /// Fills an array with its first element.
+    #[track_caller]
+    pub fn repeat(self, item: &Item, size: usize, count: usize) {
+        self.report(item, size * count, Kind::Write);
+        let (first, rest) = self.span(size * count).split_at(size);
+        for (to, from) in rest.iter().zip(first.iter().cycle()) {
+            to.set(from.get());
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn bool(self, item: &Item) -> bool {
+        self.u8(item) != 0
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn set_bool(self, item: &Item, value: bool) {
+        self.set_u8(item, value.into());
+    }
+
+    /// In memory, which is always private, a pointer is two `u64`s.
+    #[inline]
+    pub fn pointer(self, item: &Item<'a>) -> Self {
+        let (memory, offset) = (self.u64(item) as usize, self.at(8).u64(item) as usize);
+        item.launch.memories.get(memory).map_or(Self::NOWHERE, |bytes| Self { bytes, memory, offset })
+    }
+
+    #[inline]
+    pub fn set_pointer(self, item: &Item, value: Self) {
+        self.set_u64(item, value.memory as u64);
+        self.at(8).set_u64(item, value.offset as u64);
+    }
+
+    fn span(self, size: usize) -> &'a [Cell<u8>] {
+        &self.bytes[self.offset..][..size]
+    }
+
+    #[inline]
+    #[track_caller]
+    fn report(self, item: &Item, size: usize, kind: Kind) {
+        if let Some(checker) = item.checker {
+            checker.access(self.memory, self.offset, size, kind, Location::caller());
+        }
+    }
+
+    /// Numbers are aligned, and indexing by them rather than by bytes lets the optimiser count a loop's iterations.
+    #[inline]
+    #[track_caller]
+    fn number<const SIZE: usize>(self, item: &Item, kind: Kind) -> &'a [Cell<u8>; SIZE] {
+        self.report(item, SIZE, kind);
+        &self.bytes.as_chunks().0[self.offset / SIZE]
+    }
+}
+
+/// The optimiser merges the bytes into one load or store.
+macro_rules! numbers {
+    ($($number:ident $set:ident [$($byte:literal)*],)*) => {
+        impl Pointer<'_> {$(
+            #[cfg_attr(not(debug_assertions), inline)]
+            #[track_caller]
+            pub fn $number(self, item: &Item) -> $number {
+                let cells = self.number::<{ size_of::<$number>() }>(item, Kind::Read);
+                $number::from_ne_bytes([$(cells[$byte].get()),*])
+            }
+
+            #[cfg_attr(not(debug_assertions), inline)]
+            #[track_caller]
+            pub fn $set(self, item: &Item, value: $number) {
+                let (cells, bytes) = (self.number::<{ size_of::<$number>() }>(item, Kind::Write), value.to_ne_bytes());
+                $(cells[$byte].set(bytes[$byte]);)*
+            }
+        )*}
+    };
+}
+
+numbers! {
+    u8 set_u8 [0],
+    i8 set_i8 [0],
+    u16 set_u16 [0 1],
+    i16 set_i16 [0 1],
+    u32 set_u32 [0 1 2 3],
+    i32 set_i32 [0 1 2 3],
+    f32 set_f32 [0 1 2 3],
+    u64 set_u64 [0 1 2 3 4 5 6 7],
+    i64 set_i64 [0 1 2 3 4 5 6 7],
+    f64 set_f64 [0 1 2 3 4 5 6 7],
+}

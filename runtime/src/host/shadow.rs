@@ -1,0 +1,72 @@
+//! Who has touched each number in one shared memory.
+
+use std::panic::Location;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Write,
+    Read,
+    AtomicWrite,
+    AtomicRead,
+}
+
+impl Kind {
+    /// The kinds of access that race with this one.
+    pub fn rivals(self) -> &'static [Self] {
+        match self {
+            Self::Write => &[Self::Write, Self::Read, Self::AtomicWrite, Self::AtomicRead],
+            Self::Read => &[Self::Write, Self::AtomicWrite],
+            Self::AtomicWrite => &[Self::Write, Self::Read],
+            Self::AtomicRead => &[Self::Write],
+        }
+    }
+
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Write => "writes it",
+            Self::Read => "reads it",
+            Self::AtomicWrite => "writes it atomically",
+            Self::AtomicRead => "reads it atomically",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Touch {
+    /// The item's position, flattened.
+    pub item: u64,
+    /// Counts the barriers passed and the groups started, since the launch began.
+    pub epoch: u64,
+    pub place: &'static Location<'static>,
+}
+
+const PAGE: usize = 512;
+
+/// A touch, or none, for each number. It takes memory only where it is used.
+#[derive(Default)]
+pub struct Layer {
+    pages: Vec<Vec<Option<Touch>>>,
+}
+
+impl Layer {
+    pub fn get(&self, number: usize) -> Option<Touch> {
+        match self.pages.get(number / PAGE) {
+            Some(page) if !page.is_empty() => page[number % PAGE],
+            _ => None,
+        }
+    }
+
+    pub fn slot(&mut self, number: usize) -> &mut Option<Touch> {
+        if number / PAGE >= self.pages.len() {
+            self.pages.resize(number / PAGE + 1, Vec::new());
+        }
+        let page = &mut self.pages[number / PAGE];
+        if page.is_empty() {
+            page.resize(PAGE, None);
+        }
+        &mut page[number % PAGE]
+    }
+}
+
+/// For each [`Kind`], the touches of two different items: whoever comes next differs from one of them.
+pub type Shadow = [[Layer; 2]; 4];
