@@ -84,7 +84,8 @@ fn subgroup_count() -> usize;
 
 // `ir::Effect`.
 fn barrier();
-fn subgroup_shuffle(x: u32, lane: u32) -> u32;
+/// Moves a value of any type, 32 bits at a time.
+fn subgroup_shuffle<T>(x: T, lane: u32) -> T;
 fn subgroup_ballot(vote: bool) -> u64;
 fn atomic_load<T>(at: &Atomic<T>) -> T;
 fn atomic_store<T>(at: &Atomic<T>, value: T);

@@ -1,8 +1,8 @@
 //! The iterator traits.
 //!
 //! A loop over `next` hides its bounds from the reader and from the checks. So a *counted* iterator is also a row of
-//! numbered slots, each with an item or none, and a loop over it is a `for` over their numbers. Any other is driven by
-//! `fold`, or by `any` where the consumer may stop early, which adapters pass down until they reach a counted one.
+//! numbered slots, each with an item or none, and a loop over it is a `for` over their numbers. Consumers call `fold`,
+//! or `any` if they may stop early, and adapters pass those down where they can, so that the source writes the loop.
 
 pub trait Iterator {
     type Item;
@@ -53,9 +53,9 @@ pub trait Iterator {
     fn any<F: FnMut(Self::Item) -> bool>(&mut self, f: F) -> bool { any_loop(self, f) }
 
     fn map<B, F: FnMut(Self::Item) -> B>(self, f: F) -> Map<Self, F> { Map { inner: self, f } }
-    fn inspect<F: FnMut(&Self::Item)>(self, f: F) -> Inspect<Self, F> { Inspect { inner: self, f } }
-    fn copied<T>(self) -> Copied<Self> where Self: Iterator<Item = &T> { Copied { inner: self } }
-    fn cloned<T>(self) -> Cloned<Self> where Self: Iterator<Item = &T> { Cloned { inner: self } }
+    fn inspect<F: FnMut(&Self::Item)>(self, f: F) -> Inspect<Self, F> { Map { inner: self, f: Inspecting(f) } }
+    fn copied(self) -> Copied<Self> { Map { inner: self, f: Copying } }
+    fn cloned(self) -> Cloned<Self> { Map { inner: self, f: Cloning } }
     fn enumerate(self) -> Enumerate<Self> { Enumerate { inner: self, count: 0 } }
     fn rev(self) -> Rev<Self> { Rev { inner: self } }
     fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> { Zip { a: self, b: other.into_iter() } }
@@ -68,7 +68,10 @@ pub trait Iterator {
     }
 
     fn filter<P: FnMut(&Self::Item) -> bool>(self, keep: P) -> Filter<Self, P> { Filter { inner: self, keep } }
-    fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> { FilterMap { inner: self, f } }
+
+    fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> {
+        FilterMap { inner: self, f }
+    }
 
     fn skip_while<P: FnMut(&Self::Item) -> bool>(self, skips: P) -> SkipWhile<Self, P> {
         SkipWhile { inner: self, skips, started: false }
@@ -81,7 +84,7 @@ pub trait Iterator {
     fn map_while<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> MapWhile<Self, F> { MapWhile { inner: self, f } }
 
     fn scan<S, B, F: FnMut(&mut S, Self::Item) -> Option<B>>(self, state: S, f: F) -> Scan<Self, S, F> {
-        Scan { inner: self, state, f }
+        MapWhile { inner: self, f: Scanning { state, f } }
     }
 
     fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> {

@@ -1,0 +1,101 @@
+//! Collectives of a whole work-group.
+//!
+//! Each sub-group works by shuffles, and leaves one value in scratch memory. Where there are real sub-groups those are
+//! few, and every item combines them for itself. Elsewhere, on CPUs above all, the first item does it in one plain loop,
+//! which costs less than the barriers of a tree. Each collective ends with a barrier, so the next finds the scratch free.
+
+pub fn sum<T: Number>(x: T) -> T { reduce_numbers(x, |a: T, b: T| a + b) }
+pub fn min<T: Number>(x: T) -> T { reduce_numbers(x, |a: T, b: T| intrinsics::min(a, b)) }
+pub fn max<T: Number>(x: T) -> T { reduce_numbers(x, |a: T, b: T| intrinsics::max(a, b)) }
+pub fn all(vote: bool) -> bool { !any(!vote) }
+
+pub fn any(vote: bool) -> bool {
+    combine(subgroup::any(vote) as u32, &|a: u32, b: u32| a | b, intrinsics::subgroup_size() == 1) != 0
+}
+
+/// The user's `f` may differ from item to item, so only one item's use of it can give a uniform result.
+pub fn reduce<T, F: Fn(T, T) -> T>(x: T, f: F) -> T { combine(reduce_in_first_lane(x, &f), &f, true) }
+
+pub fn scan_inclusive<T: Number>(x: T) -> T {
+    let inclusive = subgroup::scan_inclusive(x);
+    sum_of_earlier_subgroups(inclusive) + inclusive
+}
+
+pub fn scan_exclusive<T: Number>(x: T) -> T {
+    let inclusive = subgroup::scan_inclusive(x);
+    let exclusive = if T::__FLOAT { from_previous_lane(inclusive) } else { inclusive - x };
+    sum_of_earlier_subgroups(inclusive) + exclusive
+}
+
+pub fn broadcast<T>(x: T, from: usize) -> T {
+    let items = group_items();
+    assert!(from < items, "cannot broadcast from item {from} of a group of {items}");
+    let scratch = intrinsics::per_item_scratch::<T>();
+    let rows = intrinsics::local_id(2) * intrinsics::local_size(1) + intrinsics::local_id(1);
+    if rows * intrinsics::local_size(0) + intrinsics::local_id(0) == from { *scratch = x }
+    intrinsics::barrier();
+    let value = *scratch;
+    intrinsics::barrier();
+    intrinsics::assume_uniform(value)
+}
+
+pub fn scatter<T>(local: &mut [T], to: usize, x: T) {
+    intrinsics::barrier();
+    local[to] = x;
+    intrinsics::barrier();
+}
+
+pub fn gather<T>(local: &[T], from: usize) -> T {
+    intrinsics::barrier();
+    let value = local[from];
+    intrinsics::barrier();
+    value
+}
+
+fn group_items() -> usize { intrinsics::local_size(0) * intrinsics::local_size(1) * intrinsics::local_size(2) }
+
+fn reduce_numbers<T, F: Fn(T, T) -> T>(x: T, f: F) -> T {
+    combine(reduce_in_first_lane(x, &f), &f, intrinsics::subgroup_size() == 1)
+}
+
+/// Combines, in order, what the first lane of each sub-group holds.
+fn combine<T, F: Fn(T, T) -> T>(part: T, f: &F, by_first_item: bool) -> T {
+    let scratch = intrinsics::per_item_scratch::<T>();
+    let (id, leads) = (intrinsics::subgroup_id(), intrinsics::subgroup_lane() == 0);
+    if leads { *intrinsics::offset(scratch, id) = part }
+    intrinsics::barrier();
+    let mut total = part;
+    if !by_first_item || (leads && id == 0) {
+        total = *scratch;
+        for other in 1..intrinsics::subgroup_count() { total = (*f)(total, *intrinsics::offset(scratch, other)) }
+        if by_first_item { *scratch = total }
+    }
+    if by_first_item {
+        intrinsics::barrier();
+        total = *scratch;
+    }
+    intrinsics::barrier();
+    intrinsics::assume_uniform(total)
+}
+
+/// Given the inclusive scan of each sub-group.
+fn sum_of_earlier_subgroups<T: Number>(inclusive: T) -> T {
+    let scratch = intrinsics::per_item_scratch::<T>();
+    let id = intrinsics::subgroup_id();
+    if intrinsics::subgroup_lane() as u32 == lanes() - 1 { *intrinsics::offset(scratch, id) = inclusive }
+    intrinsics::barrier();
+    let mut sum = T::ZERO;
+    if intrinsics::subgroup_size() == 1 {
+        if id == 0 {
+            for other in 0..intrinsics::subgroup_count() { sum += mem::replace(intrinsics::offset(scratch, other), sum) }
+        }
+        intrinsics::barrier();
+        sum = *intrinsics::offset(scratch, id);
+    } else {
+        for other in 0..intrinsics::subgroup_count() {
+            if other < id { sum += *intrinsics::offset(scratch, other) }
+        }
+    }
+    intrinsics::barrier();
+    sum
+}

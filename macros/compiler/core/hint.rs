@@ -1,0 +1,6 @@
+//! Hints, none of which changes a result.
+
+pub fn black_box<T>(x: T) -> T { x }
+pub fn spin_loop() {}
+pub fn cold_path() {}
+pub fn select_unpredictable<T>(condition: bool, a: T, b: T) -> T { if condition { a } else { b } }

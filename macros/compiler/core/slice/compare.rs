@@ -1,0 +1,128 @@
+//! Comparing slices and arrays, and searching in them.
+
+impl<T: PartialEq> [T] {
+    pub fn contains(&self, x: &T) -> bool { self.iter().any(|item| *item == *x) }
+
+    pub fn starts_with(&self, prefix: &[T]) -> bool {
+        prefix.len() <= self.len() && same_elements(prefix, part(self, 0, prefix.len()))
+    }
+
+    pub fn ends_with(&self, suffix: &[T]) -> bool {
+        suffix.len() <= self.len() && same_elements(suffix, part(self, self.len() - suffix.len(), suffix.len()))
+    }
+
+    pub fn strip_prefix(&self, prefix: &[T]) -> Option<&[T]> {
+        if self.starts_with(prefix) { Some(&*part(self, prefix.len(), self.len() - prefix.len())) } else { None }
+    }
+
+    pub fn strip_suffix(&self, suffix: &[T]) -> Option<&[T]> {
+        if self.ends_with(suffix) { Some(&*part(self, 0, self.len() - suffix.len())) } else { None }
+    }
+}
+
+impl<T> [T] {
+    pub fn partition_point<P: FnMut(&T) -> bool>(&self, mut before: P) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if before(&*element(self, middle)) { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
+    /// Of several equal elements it finds the last, as std does.
+    pub fn binary_search_by<F: FnMut(&T) -> Ordering>(&self, mut compare: F) -> Result<usize, usize> {
+        let mut found = false;
+        let end = self.partition_point(|x| {
+            let order = compare(x);
+            found |= order.is_eq();
+            order.is_le()
+        });
+        if found { Ok(end - 1) } else { Err(end) }
+    }
+
+    pub fn binary_search(&self, x: &T) -> Result<usize, usize> where T: Ord {
+        self.binary_search_by(|item| T::cmp(item, x))
+    }
+
+    pub fn binary_search_by_key<K: Ord, F: FnMut(&T) -> K>(&self, wanted: &K, mut key: F) -> Result<usize, usize> {
+        self.binary_search_by(|item| K::cmp(&key(item), wanted))
+    }
+
+    pub fn is_sorted(&self) -> bool where T: PartialOrd { self.is_sorted_by(|a, b| *a <= *b) }
+
+    pub fn is_sorted_by<F: FnMut(&T, &T) -> bool>(&self, mut in_order: F) -> bool {
+        (1..self.len()).all(|i| in_order(&*element(self, i - 1), &*element(self, i)))
+    }
+
+    pub fn is_sorted_by_key<F: FnMut(&T) -> K, K: PartialOrd>(&self, key: F) -> bool { self.iter().is_sorted_by_key(key) }
+}
+
+fn same_elements<A: PartialEq<B>, B>(a: &[A], b: &[B]) -> bool {
+    if intrinsics::len(a) != intrinsics::len(b) { return false }
+    for i in 0..intrinsics::len(a) {
+        if *element(a, i) != *element(b, i) { return false }
+    }
+    true
+}
+
+impl<A: PartialEq<B>, B> PartialEq<[B]> for [A] {
+    fn eq(&self, other: &[B]) -> bool { same_elements::<A, B>(self, other) }
+}
+
+impl<A: PartialEq<B>, B, const N: usize> PartialEq<[B; N]> for [A; N] {
+    fn eq(&self, other: &[B; N]) -> bool { same_elements::<A, B>(self, other) }
+}
+
+impl<A: PartialEq<B>, B, const N: usize> PartialEq<[B]> for [A; N] {
+    fn eq(&self, other: &[B]) -> bool { same_elements::<A, B>(self, other) }
+}
+
+impl<A: PartialEq<B>, B, const N: usize> PartialEq<&[B]> for [A; N] {
+    fn eq(&self, other: &&[B]) -> bool { same_elements::<A, B>(self, *other) }
+}
+
+impl<A: PartialEq<B>, B, const N: usize> PartialEq<&mut [B]> for [A; N] {
+    fn eq(&self, other: &&mut [B]) -> bool { same_elements::<A, B>(self, &**other) }
+}
+
+impl<A: PartialEq<B>, B, const N: usize> PartialEq<[B; N]> for [A] {
+    fn eq(&self, other: &[B; N]) -> bool { same_elements::<A, B>(self, other) }
+}
+
+impl<A: PartialEq<B>, B, const N: usize> PartialEq<[B; N]> for &[A] {
+    fn eq(&self, other: &[B; N]) -> bool { same_elements::<A, B>(*self, other) }
+}
+
+impl<A: PartialEq<B>, B, const N: usize> PartialEq<[B; N]> for &mut [A] {
+    fn eq(&self, other: &[B; N]) -> bool { same_elements::<A, B>(&**self, other) }
+}
+
+impl<T: Eq> Eq for [T] {}
+impl<T: Eq, const N: usize> Eq for [T; N] {}
+
+impl<T: PartialOrd> PartialOrd for [T] {
+    fn partial_cmp(&self, other: &[T]) -> Option<Ordering> {
+        for i in 0..intrinsics::min(self.len(), other.len()) {
+            match T::partial_cmp(element(self, i), element(other, i)) { Some(Ordering::Equal) => {} order => return order }
+        }
+        Some(order(self.len(), other.len()))
+    }
+}
+
+impl<T: Ord> Ord for [T] {
+    fn cmp(&self, other: &[T]) -> Ordering {
+        for i in 0..intrinsics::min(self.len(), other.len()) {
+            match T::cmp(element(self, i), element(other, i)) { Ordering::Equal => {} order => return order }
+        }
+        order(self.len(), other.len())
+    }
+}
+
+impl<T: PartialOrd, const N: usize> PartialOrd for [T; N] {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> { <[T]>::partial_cmp(self, other) }
+}
+
+impl<T: Ord, const N: usize> Ord for [T; N] {
+    fn cmp(&self, other: &Self) -> Ordering { <[T]>::cmp(self, other) }
+}

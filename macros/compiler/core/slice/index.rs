@@ -1,0 +1,141 @@
+//! Indexing by a range, and `get`.
+
+/// What names some of a slice's elements.
+trait Extent {
+    /// Those elements, if they fit.
+    fn __range(&self, len: usize) -> Range<usize>;
+    fn __fits(&self, len: usize) -> bool;
+}
+
+trait SliceIndex<T>: Extent {
+    type Output;
+
+    /// Without a check.
+    fn __of(self, slice: &[T]) -> &mut Self::Output;
+    fn __checked(self, slice: &[T]) -> &mut Self::Output;
+}
+
+impl<T, I: SliceIndex<T>> Index<I> for [T] {
+    type Output = I::Output;
+
+    fn index(&self, index: I) -> &I::Output { index.__checked(self) }
+}
+
+impl<T, I: SliceIndex<T>> IndexMut<I> for [T] {
+    fn index_mut(&mut self, index: I) -> &mut I::Output { index.__checked(self) }
+}
+
+impl<T, I: SliceIndex<T>, const N: usize> Index<I> for [T; N] {
+    type Output = I::Output;
+
+    fn index(&self, index: I) -> &I::Output { index.__checked(self) }
+}
+
+impl<T, I: SliceIndex<T>, const N: usize> IndexMut<I> for [T; N] {
+    fn index_mut(&mut self, index: I) -> &mut I::Output { index.__checked(self) }
+}
+
+impl Extent for usize {
+    fn __range(&self, _len: usize) -> Range<usize> { *self..*self + 1 }
+    fn __fits(&self, len: usize) -> bool { *self < len }
+}
+
+impl<T> SliceIndex<T> for usize {
+    type Output = T;
+
+    fn __of(self, slice: &[T]) -> &mut T { intrinsics::offset(intrinsics::start(slice), self) }
+    fn __checked(self, slice: &[T]) -> &mut T { intrinsics::recast(&slice[self]) }
+}
+
+impl Extent for Range<usize> {
+    fn __range(&self, _len: usize) -> Range<usize> { *self }
+    fn __fits(&self, len: usize) -> bool { self.start <= self.end && self.end <= len }
+}
+
+impl<T> SliceIndex<T> for Range<usize> {
+    type Output = [T];
+
+    fn __of(self, slice: &[T]) -> &mut [T] { part(slice, self.start, self.end - self.start) }
+
+    fn __checked(self, slice: &[T]) -> &mut [T] {
+        let (Range { start, end }, len) = (self, intrinsics::len(slice));
+        assert!(end <= len, "range end index {end} out of range for slice of length {len}");
+        assert!(start <= end, "slice index starts at {start} but ends at {end}");
+        part(slice, start, end - start)
+    }
+}
+
+impl Extent for RangeFrom<usize> {
+    fn __range(&self, len: usize) -> Range<usize> { self.start..len }
+    fn __fits(&self, len: usize) -> bool { self.start <= len }
+}
+
+impl<T> SliceIndex<T> for RangeFrom<usize> {
+    type Output = [T];
+
+    fn __of(self, slice: &[T]) -> &mut [T] { part(slice, self.start, intrinsics::len(slice) - self.start) }
+
+    fn __checked(self, slice: &[T]) -> &mut [T] {
+        let (start, len) = (self.start, intrinsics::len(slice));
+        assert!(start <= len, "range start index {start} out of range for slice of length {len}");
+        part(slice, start, len - start)
+    }
+}
+
+impl Extent for RangeTo<usize> {
+    fn __range(&self, _len: usize) -> Range<usize> { 0..self.end }
+    fn __fits(&self, len: usize) -> bool { self.end <= len }
+}
+
+impl<T> SliceIndex<T> for RangeTo<usize> {
+    type Output = [T];
+
+    fn __of(self, slice: &[T]) -> &mut [T] { part(slice, 0, self.end) }
+    fn __checked(self, slice: &[T]) -> &mut [T] { (0..self.end).__checked(slice) }
+}
+
+impl Extent for RangeFull {
+    fn __range(&self, len: usize) -> Range<usize> { 0..len }
+    fn __fits(&self, _len: usize) -> bool { true }
+}
+
+impl<T> SliceIndex<T> for RangeFull {
+    type Output = [T];
+
+    fn __of(self, slice: &[T]) -> &mut [T] { intrinsics::slice(intrinsics::start(slice), intrinsics::len(slice)) }
+    fn __checked(self, slice: &[T]) -> &mut [T] { self.__of(slice) }
+}
+
+impl RangeInclusive<usize> {
+    fn __exclusive(&self) -> Range<usize> { (if self.exhausted { self.end + 1 } else { self.start })..self.end + 1 }
+}
+
+impl Extent for RangeInclusive<usize> {
+    fn __range(&self, _len: usize) -> Range<usize> { self.__exclusive() }
+    fn __fits(&self, len: usize) -> bool { self.end < len && self.start <= self.end + 1 }
+}
+
+impl<T> SliceIndex<T> for RangeInclusive<usize> {
+    type Output = [T];
+
+    fn __of(self, slice: &[T]) -> &mut [T] { self.__exclusive().__of(slice) }
+
+    fn __checked(self, slice: &[T]) -> &mut [T] {
+        let (Range { start, end }, last, len) = (self.__exclusive(), self.end, intrinsics::len(slice));
+        assert!(last < len, "range end index {last} out of range for slice of length {len}");
+        assert!(start <= end, "slice index starts at {start} but ends at {end}");
+        part(slice, start, end - start)
+    }
+}
+
+impl Extent for RangeToInclusive<usize> {
+    fn __range(&self, _len: usize) -> Range<usize> { 0..self.end + 1 }
+    fn __fits(&self, len: usize) -> bool { self.end < len }
+}
+
+impl<T> SliceIndex<T> for RangeToInclusive<usize> {
+    type Output = [T];
+
+    fn __of(self, slice: &[T]) -> &mut [T] { part(slice, 0, self.end + 1) }
+    fn __checked(self, slice: &[T]) -> &mut [T] { (0..=self.end).__checked(slice) }
+}
