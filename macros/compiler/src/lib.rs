@@ -12,6 +12,7 @@ pub mod ir;
 pub mod opencl;
 pub mod spaces;
 pub mod span;
+pub mod syntax;
 
 /// An identifier as the user wrote it, less any `r#`.
 pub type Name = std::rc::Rc<str>;

@@ -48,6 +48,8 @@ impl DefId {
 pub struct Import {
     /// The path that names it from where the unit stands.
     pub path: Vec<Name>,
+    /// Whether only a type or a trait will do. Otherwise a function or a constant of that name comes first.
+    pub is_type: bool,
     pub span: Span,
 }
 

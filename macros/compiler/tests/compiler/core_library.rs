@@ -1,0 +1,37 @@
+//! The compiler's own `core` is never seen by rustc, so these tests are what reads all of it.
+
+use std::path::Path;
+
+use oxcl_compiler::ast::{Const, ConstValue, Function, ItemKind};
+use oxcl_compiler::span::Span;
+use oxcl_compiler::syntax::core;
+
+fn files_under(folder: &Path, prefix: &str, found: &mut Vec<String>) {
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = format!("{prefix}{}", path.file_stem().unwrap().to_str().unwrap());
+        if path.is_dir() { files_under(&path, &format!("{name}/"), found) } else { found.push(name) }
+    }
+}
+
+#[test]
+fn every_file_is_loaded() {
+    let mut on_disk = Vec::new();
+    files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("core"), "", &mut on_disk);
+    on_disk.sort();
+    let mut listed: Vec<&str> = core::FILES.iter().map(|(name, _)| *name).collect();
+    listed.sort_unstable();
+    assert_eq!(listed, on_disk);
+}
+
+#[test]
+fn every_body_reads_and_has_no_place() {
+    for (_, item) in core::get().unit.items.iter() {
+        assert_eq!(item.span, Span::CORE);
+        if let ItemKind::Function(Function { body: Some(code), .. })
+        | ItemKind::Const(Const { value: ConstValue::Code(code), .. }) = &item.kind
+        {
+            assert!(code.exprs.values().all(|expr| expr.span == Span::CORE), "{}", item.name);
+        }
+    }
+}

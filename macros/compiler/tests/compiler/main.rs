@@ -1,0 +1,3 @@
+//! Tests of the compiler that need no rustc.
+
+mod core_library;
