@@ -23,6 +23,10 @@ const LISTED: &[(&str, &[&str])] = &[
     ("result", &["Result"]),
 ];
 
+/// oxcl's own traits. A user may well have a `Float` or a `Number`, so these need their path.
+const OXCL_TRAITS: [(&str, &[&str]); 2] =
+    [("atomic", &["AtomicNumber"]), ("num", &["Float", "FloatExt", "Integer", "IntegerExt", "Number"])];
+
 const VARIANTS: [(&str, &str); 4] =
     [("Some", "option::Option"), ("None", "option::Option"), ("Ok", "result::Result"), ("Err", "result::Result")];
 
@@ -113,6 +117,14 @@ impl Library {
             "Atomic" => self.child("atomic", name, namespace, false),
             _ => self.child(KERNEL, name, namespace, false),
         }
+    }
+
+    /// A name of the crate `oxcl` that is built in.
+    pub(super) fn of_oxcl(&self, name: &str, namespace: Namespace) -> Option<Meaning> {
+        let mut modules = OXCL_TRAITS.iter().filter(|(_, names)| names.contains(&name));
+        modules
+            .find_map(|(module, _)| self.child(module, name, namespace, false))
+            .or_else(|| self.prelude(name, namespace))
     }
 
     /// What a user's bare name is taken for, if the unit does not declare it.

@@ -190,7 +190,7 @@ impl<'a> Resolver<'a> {
                 _ => None,
             })
         } else if is_oxcl(route) {
-            self.library.prelude(&word.name, namespace)
+            self.library.of_oxcl(&word.name, namespace)
         } else if let [module] = &route.words[..] {
             self.library.listed_in(&module.name, &word.name, namespace).filter(|_| !route.absolute)
         } else {
@@ -245,6 +245,7 @@ impl<'a> Resolver<'a> {
                 Meaning::Item(_, Kind::Enum(variants)) | Meaning::Core(_, Kind::Enum(variants)) => {
                     variants.contains(&word.name).then(|| Meaning::Member(Box::new(glob.of.clone()), word.name.clone()))
                 }
+                Meaning::Outside(route) if route.is(&["oxcl"]) => self.library.of_oxcl(&word.name, namespace),
                 Meaning::Outside(route) if is_oxcl(route) => self.library.prelude(&word.name, namespace),
                 Meaning::Outside(route) => {
                     self.open_globs.push(route.clone());
