@@ -1,0 +1,52 @@
+//! What a work-item knows about its launch, and how it waits for the others.
+
+use super::launch_only;
+
+launch_only! {
+    /// This work-item's position in the whole work, offset included. Dimensions are 0, 1 and 2.
+    fn global_id(dimension: usize) -> usize;
+
+    /// This work-item's position in its group.
+    fn local_id(dimension: usize) -> usize;
+
+    /// This group's position among the groups.
+    fn group_id(dimension: usize) -> usize;
+
+    /// The size of each group.
+    fn local_size(dimension: usize) -> usize;
+
+    /// How many groups there are.
+    fn num_groups(dimension: usize) -> usize;
+
+    /// The size that the caller asked for, before any padding.
+    fn work_size(dimension: usize) -> usize;
+
+    /// How many work-items run the kernel's body, padding included if that runs. It is the step of a grid-stride loop.
+    fn global_size(dimension: usize) -> usize;
+
+    /// Whether this work-item was asked for, and is not padding.
+    ///
+    /// In a kernel whose items cooperate the padding runs too, so ask this before touching a buffer.
+    fn in_range() -> bool;
+
+    /// Waits for the whole group, and makes its writes to local and global memory visible within it.
+    ///
+    /// It does not compile unless every work-item of the group reaches it.
+    fn barrier();
+
+    /// Leaves local memory as it is: `#[local] let mut tile: [f32; 256] = uninit();`. It is allowed nowhere else.
+    ///
+    /// Reading an element before writing it gives an unspecified number, which `host-checked` reports.
+    fn uninit[T]() -> T;
+}
+
+/// Tells the compiler that `x` is the same for the whole group, so that a barrier may depend on it.
+///
+/// [`group::broadcast`](super::group::broadcast) is the safe way, at the cost of two barriers.
+///
+/// # Safety
+/// `x` must be the same for every work-item of the group. Otherwise the kernel may hang, or crash the driver.
+#[allow(unsafe_code)]
+pub unsafe fn assume_uniform<T: Copy + 'static>(x: T) -> T {
+    x
+}
