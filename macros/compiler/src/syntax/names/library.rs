@@ -15,6 +15,7 @@ const LISTED: &[(&str, &[&str])] = &[
     ("convert", &["AsMut", "AsRef", "From", "Into", "TryFrom", "TryInto"]),
     ("default", &["Default"]),
     ("fmt", &["Debug", "Display"]),
+    ("half", &["bf16", "f16"]),
     ("iter", &["DoubleEndedIterator", "ExactSizeIterator", "IntoIterator", "Iterator", "Product", "Sum", "zip"]),
     ("marker", &["Copy", "PhantomData", "Send", "Sized", "Sync"]),
     ("mem", &["align_of", "align_of_val", "drop", "replace", "size_of", "size_of_val", "swap"]),
@@ -31,8 +32,8 @@ const VARIANTS: [(&str, &str); 4] =
     [("Some", "option::Option"), ("None", "option::Option"), ("Ok", "result::Result"), ("Err", "result::Result")];
 
 /// A path that starts with one of these is std's if `core` has all of it, and otherwise the user's.
-const STD_MODULES: [&str; 11] =
-    ["array", "cmp", "convert", "fmt", "hint", "iter", "marker", "mem", "num", "ops", "slice"];
+const STD_MODULES: [&str; 12] =
+    ["array", "cmp", "convert", "fmt", "half", "hint", "iter", "marker", "mem", "num", "ops", "slice"];
 
 /// The module of `core` that holds the functions of oxcl's prelude.
 const KERNEL: &str = "kernel";
