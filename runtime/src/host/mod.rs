@@ -14,6 +14,6 @@ mod launch;
 mod pointer;
 mod shadow;
 
-pub use code::{Code, Entry, Memory, generated};
+pub use code::{Code, generated};
 pub use hazard::{Hazard, HazardAccess, HazardKind};
 pub use launch::{Arg, Job, Stop, run};

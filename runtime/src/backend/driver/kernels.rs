@@ -1,0 +1,237 @@
+//! Generated kernels on a driver: their texts, each built when first needed, and their calling convention.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use super::{Driver, Launch, Text};
+use crate::backend::{Argument, Started, admit, uses_of};
+use crate::description::{Description, Extent, Parameter, ParameterKind};
+use crate::error::{Error, Result};
+use crate::opencl::{Binder, Kernel, Memory};
+use crate::properties::{DeviceKind, Feature, Subgroups};
+use crate::sync::{Lazy, lock};
+use crate::work::{Limits, Plan};
+
+/// Each costs a build, so a kernel whose launches keep failing different claims runs its checked text instead.
+const MAX_PARTIAL_TEXTS: usize = 4;
+
+/// What one program is built from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Variant {
+    text: Text,
+    /// Whether `#[constant]` parameters are `__global`, because they would not fit.
+    spilled: bool,
+}
+
+#[derive(Default)]
+pub struct Kernels(Mutex<HashMap<usize, Arc<Lazy<Prepared>>>>);
+
+/// What a device keeps for one kernel.
+struct Prepared {
+    /// The variant whose limits decide the plan.
+    first: (Variant, Kernel),
+    others: Mutex<Vec<(Variant, Arc<Kernel>)>>,
+    hidden_tables: Vec<Memory>,
+}
+
+impl Driver {
+    fn with_prepared<T>(&self, kernel: &'static Description, then: impl FnOnce(&Prepared) -> Result<T>) -> Result<T> {
+        let prepared = lock(&self.kernels.0).entry(kernel.key()).or_default().clone();
+        then(prepared.get_or_try(|| self.prepare(kernel))?)
+    }
+
+    fn prepare(&self, kernel: &Description) -> Result<Prepared> {
+        admit(kernel, &self.properties)?;
+        // A plan must suit the checked text. Where limits do not depend on the code, the fast one can tell them, so that a
+        // program whose proofs all hold never builds the other.
+        let same_limits = self.properties.nvidia || self.properties.kind == DeviceKind::Cpu;
+        let text = if same_limits && kernel.fast.is_some() { Text::Fast } else { Text::Checked };
+        let first = Variant { text, spilled: self.spills(kernel, &[]) };
+        let session = self.session()?;
+        let tables = kernel.hidden_tables.iter().map(|table| Ok(session.upload(table)?.memory));
+        Ok(Prepared {
+            first: (first, self.build_variant(kernel, first)?),
+            others: Mutex::default(),
+            hidden_tables: tables.collect::<Result<_>>()?,
+        })
+    }
+
+    fn spills(&self, kernel: &Description, arguments: &[Argument]) -> bool {
+        let is_constant = |parameter: &Parameter| matches!(parameter.kind, ParameterKind::Constant(_));
+        let count = kernel.parameters.iter().filter(|parameter| is_constant(parameter)).count();
+        // The driver is given a slice's whole buffer.
+        let sizes = kernel.parameters.iter().zip(arguments).map(|(parameter, argument)| match argument {
+            Argument::Buffer(region) if is_constant(parameter) => region.storage.len,
+            _ => 0,
+        });
+        sizes.fold(kernel.constant_bytes, usize::saturating_add) > self.properties.max_constant_bytes
+            || count + kernel.constant_tables > self.properties.max_constant_arguments
+    }
+
+    fn options(&self, kernel: &Description, variant: Variant) -> String {
+        let mut options = vec!["-w".to_owned()];
+        let mut language = "CL1.2";
+        match self.properties.subgroups {
+            Subgroups::Ptx => options.push("-DOXCL_PTX".into()),
+            Subgroups::BuiltIn(newer) if kernel.source.contains("OXCL_SUBGROUPS") => {
+                language = newer;
+                options.push("-DOXCL_SUBGROUPS -cl-uniform-work-group-size".into());
+            }
+            _ => {}
+        }
+        options.push(format!("-cl-std={language}"));
+        if kernel.fast_math {
+            options.push("-cl-mad-enable".into());
+        } else if self.properties.features.contains(&Feature::F32ExactDivision) {
+            options.push("-cl-fp32-correctly-rounded-divide-sqrt".into());
+        }
+        if variant.spilled {
+            options.push("-DOXCL_CONSTANT=__global".into());
+        }
+        options.join(" ")
+    }
+
+    fn build_variant(&self, kernel: &Description, variant: Variant) -> Result<Kernel> {
+        self.build(kernel.name, &variant.text.source(kernel), &self.options(kernel, variant), kernel.entry)
+    }
+
+    /// Builds a variant other than the first, unless it is one partial text too many.
+    fn other(&self, kernel: &Description, prepared: &Prepared, variant: Variant) -> Result<Option<Arc<Kernel>>> {
+        let find =
+            |others: &[(Variant, Arc<Kernel>)]| others.iter().find(|other| other.0 == variant).map(|it| it.1.clone());
+        let is_partial = |variant: &Variant| matches!(variant.text, Text::Partial { .. });
+        let others = lock(&prepared.others);
+        let found = find(&others);
+        if found.is_some()
+            || is_partial(&variant) && others.iter().filter(|it| is_partial(&it.0)).count() >= MAX_PARTIAL_TEXTS
+        {
+            return Ok(found);
+        }
+        drop(others);
+        let built = Arc::new(self.build_variant(kernel, variant)?);
+        let mut others = lock(&prepared.others);
+        if find(&others).is_none() {
+            others.push((variant, built.clone()));
+        }
+        Ok(Some(built))
+    }
+
+    /// With the local memory that the kernel declares.
+    pub fn limits(&self, kernel: &'static Description) -> Result<(Limits, usize)> {
+        // Some drivers refuse to build such a kernel, and their log would hide the reason.
+        if kernel.local_bytes > self.properties.local_memory {
+            let (needed, available) = (kernel.local_bytes as u128, self.properties.local_memory);
+            return Err(Error::LocalMemory { kernel: kernel.name.into(), needed, available });
+        }
+        self.with_prepared(kernel, |Prepared { first: (_, first), .. }| {
+            Ok((self.limits_of(&first.limits), first.limits.local_bytes.max(kernel.local_bytes)))
+        })
+    }
+
+    /// Builds the checked and the fast text.
+    pub fn warm(&self, kernel: &'static Description) -> Result<()> {
+        self.with_prepared(kernel, |prepared| {
+            let texts = [Text::Checked].into_iter().chain(kernel.fast.map(|_| Text::Fast));
+            let mut others = texts.filter(|text| *text != prepared.first.0.text);
+            others.try_for_each(|text| self.other(kernel, prepared, Variant { text, ..prepared.first.0 }).map(drop))
+        })
+    }
+
+    /// Finds the best text that is right for these arguments and can run at the planned size.
+    fn with_text<T>(
+        &self,
+        kernel: &'static Description,
+        plan: &Plan,
+        arguments: &[Argument],
+        then: impl FnOnce(&Prepared, Variant, &Kernel) -> Result<T>,
+    ) -> Result<T> {
+        let best = Text::best(kernel, plan, arguments);
+        let spilled = self.spills(kernel, arguments);
+        self.with_prepared(kernel, |prepared| {
+            let (first, planned) = &prepared.first;
+            for variant in [best, Text::Checked].map(|text| Variant { text, spilled }) {
+                if variant == *first {
+                    return then(prepared, variant, planned);
+                }
+                if let Some(other) = self.other(kernel, prepared, variant)?
+                    && plan.group_items() <= self.limits_of(&other.limits).items
+                {
+                    return then(prepared, variant, &other);
+                }
+            }
+            let reason = format!("with these arguments, the driver cannot run it in groups of {:?}", plan.local);
+            Err(Error::Work { kernel: kernel.name.into(), reason })
+        })
+    }
+
+    /// The text that a launch would run, and the options that it is built with.
+    pub fn explain(&self, kernel: &'static Description, plan: &Plan, arguments: &[Argument]) -> Result<(Text, String)> {
+        self.with_text(kernel, plan, arguments, |_, variant, _| Ok((variant.text, self.options(kernel, variant))))
+    }
+
+    /// The plan is the kernel's, and the arguments suit their parameters.
+    pub fn launch(
+        &self,
+        kernel: &'static Description,
+        plan: &Plan,
+        arguments: &[Argument],
+        timed: bool,
+    ) -> Result<Started> {
+        let session = self.session()?;
+        self.with_text(kernel, plan, arguments, |prepared, variant, built| {
+            let mut binder = built.bind();
+            for (parameter, argument) in kernel.parameters.iter().zip(arguments) {
+                bind(&mut binder, parameter, argument, plan)?;
+            }
+            prepared.hidden_tables.iter().try_for_each(|table| binder.memory(table))?;
+            if kernel.scratch_bytes_per_item > 0 {
+                binder.local(kernel.scratch_bytes_per_item * plan.group_items())?;
+            }
+            let work = [plan.size, [0, 1, 2].map(|axis| plan.offset[axis] + plan.size[axis])];
+            binder.value(crate::element::bytes::bytes_of(&work))?;
+            let can_fault = kernel.checks.iter().any(|check| variant.text.keeps(check)).then_some(kernel);
+            if can_fault.is_none() && !kernel.checks.is_empty() {
+                binder.memory(&Memory::default())?;
+            }
+
+            #[allow(unsafe_code)]
+            // SAFETY: the compiler wrote this text. It checks each access against the lengths given here, unless the proof
+            // has shown it to be inside them, and its barriers are uniform.
+            let started =
+                unsafe { session.launch(Launch { binder, plan, can_fault, timed }, uses_of(kernel, arguments)) };
+            started.map_err(|error| self.blame_registers(error, kernel, plan, built))
+        })
+    }
+
+    /// Names the limit that the plan was allowed to pass, if that is why the launch failed.
+    fn blame_registers(&self, error: Error, kernel: &Description, plan: &Plan, built: &Kernel) -> Error {
+        let (local, limit) = (plan.local, built.limits.items);
+        match error {
+            Error::Driver { doing: "launching a kernel", .. } if plan.group_items() > limit => Error::Work {
+                kernel: kernel.name.into(),
+                reason: format!("the local size {local:?} is past this kernel's limit of {limit} work-items ({error})"),
+            },
+            error => error,
+        }
+    }
+}
+
+fn bind(binder: &mut Binder, parameter: &Parameter, argument: &Argument, plan: &Plan) -> Result<()> {
+    match *argument {
+        Argument::Value([]) => Ok(()),
+        Argument::Value(bytes) => binder.value(bytes),
+        Argument::Local(local) => {
+            let len = local.len_for(plan.group_items());
+            binder.local(len.max(1) * parameter.size)?;
+            binder.size(len)
+        }
+        Argument::Buffer(region) => {
+            binder.memory(region.memory())?;
+            match parameter.kind.extent() {
+                Some(Extent::One) => binder.size(region.bytes().start),
+                Some(Extent::Each) => binder.size(region.offset),
+                _ => binder.size(region.offset).and_then(|()| binder.size(region.len)),
+            }
+        }
+    }
+}

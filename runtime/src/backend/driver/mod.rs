@@ -1,0 +1,92 @@
+//! An OpenCL device as a back end.
+
+mod exit;
+mod kernels;
+mod memory;
+mod programs;
+mod text;
+mod timeline;
+mod transfers;
+
+use std::sync::{Arc, Mutex};
+
+pub use memory::DriverMemory;
+pub use text::Text;
+pub use timeline::Launch;
+pub use transfers::Direction;
+
+use crate::error::Result;
+use crate::opencl::{Context, DeviceId, Queue};
+use crate::properties::Properties;
+use crate::sync::Lazy;
+
+pub struct Driver {
+    pub properties: Properties,
+    id: DeviceId,
+    /// Opening a GPU takes time and memory, so listing the devices does not do it.
+    session: Lazy<Session>,
+    kernels: kernels::Kernels,
+    programs: programs::Programs,
+}
+
+/// An open device.
+pub struct Session {
+    timeline: Mutex<timeline::Timeline>,
+    /// Kernels, and all that is ordered with them.
+    pub compute: Arc<Queue>,
+    /// One for each [`Direction`], so that neither waits for the other.
+    transfer: [Lazy<Arc<Queue>>; 2],
+    /// For memory that no other command can be using yet, so that nothing here waits for a kernel.
+    fresh: Lazy<Arc<Queue>>,
+    pub context: Context,
+}
+
+impl Driver {
+    pub fn new(id: DeviceId, properties: Properties) -> Self {
+        Self { properties, id, session: Lazy::default(), kernels: Default::default(), programs: Default::default() }
+    }
+
+    /// In other code's context, and perhaps on its queue.
+    pub fn adopt(id: DeviceId, context: Context, queue: Option<Queue>) -> Result<Self> {
+        Ok(Self { session: Session::new(context, queue)?.into(), ..Self::new(id, id.properties()?) })
+    }
+
+    pub fn session(&self) -> Result<&Session> {
+        self.session.get_or_try(|| Session::new(Context::new(self.id)?, None))
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        self.session.get().map_or(Ok(()), Session::finish)
+    }
+}
+
+impl Session {
+    fn new(context: Context, queue: Option<Queue>) -> Result<Self> {
+        let compute = exit::watch(queue.map_or_else(|| Queue::new(&context), Ok)?);
+        Ok(Self { timeline: Mutex::default(), compute, transfer: Default::default(), fresh: Lazy::default(), context })
+    }
+
+    fn open<'a>(&self, queue: &'a Lazy<Arc<Queue>>) -> Result<&'a Queue> {
+        Ok(queue.get_or_try(|| Queue::new(&self.context).map(exit::watch))?)
+    }
+
+    fn drain(&self) -> Result<()> {
+        let launches = self.launches();
+        self.compute.finish()?;
+        self.transfer.iter().filter_map(Lazy::get).try_for_each(|queue| queue.finish())?;
+        self.decide_through(launches)
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.drain()?;
+        crate::sync::lock(&self.timeline).ledger.check_thread()
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if let Err(error) = self.drain() {
+            log::warn!("while closing a device: {error}");
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The commands in flight. One lock makes their order in the ledger the order in which the device runs them.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, MutexGuard, OnceLock};
+
+use super::{Session, exit};
+use crate::backend::{Started, Ticket, Uses, touches};
+use crate::description::Description;
+use crate::error::Result;
+use crate::fault::Record;
+use crate::ledger::{Failure, Ledger, Owner};
+use crate::opencl::{Binder, Event, Mailbox, Memory};
+use crate::sync::lock;
+use crate::work::Plan;
+
+/// A driver's queue grows without limit, so a host that runs ahead of the device is held back. A marker follows each stretch of
+/// this many commands.
+pub const STRETCH: usize = 1024;
+/// How many stretches may be unfinished.
+const STRETCHES_AHEAD: usize = 4;
+const SLOTS_AT_ONCE: usize = 64;
+
+#[derive(Default)]
+pub struct Timeline {
+    pub ledger: Ledger,
+    /// The launches that can fault and are not decided yet, oldest first.
+    flights: VecDeque<Flight>,
+    decided: u64,
+    spare: Vec<Slot>,
+    since_marker: usize,
+    markers: VecDeque<Event>,
+}
+
+/// What a launch needs to report a fault. Each launch in flight has its own, so a fault is never another launch's.
+struct Slot {
+    /// Blank. After a fault it is replaced rather than cleared, so a launch that does not fault pays for neither.
+    record: Option<Memory>,
+    mailbox: Mailbox<{ Record::BYTES }>,
+    failure: Arc<OnceLock<Arc<Failure>>>,
+}
+
+struct Flight {
+    slot: Slot,
+    kernel: &'static Description,
+    plan: Plan,
+    owner: Owner,
+}
+
+/// A launch whose arguments are set, but for the fault record.
+pub struct Launch<'a> {
+    pub binder: Binder<'a>,
+    pub plan: &'a Plan,
+    /// The kernel, if it takes a fault record next and this launch may write it.
+    pub can_fault: Option<&'static Description>,
+    pub timed: bool,
+}
+
+impl Timeline {
+    /// Tells the ledger of the launches that have ended.
+    fn decide_ended(&mut self) -> Result<()> {
+        while let Some(flight) = self.flights.front_mut()
+            && let Some(delivered) = flight.slot.mailbox.collect()?
+            && let Some(Flight { mut slot, kernel, plan, owner }) = self.flights.pop_front()
+        {
+            let fault = |bytes| Record::decode(&bytes).map(|record| record.into_error(kernel, &plan));
+            let failure = delivered.map_or_else(Some, fault).map(|error| Failure::new(error, owner));
+            if let Some(failure) = &failure {
+                std::mem::take(&mut slot.failure).get_or_init(|| failure.clone());
+                slot.record = None;
+            }
+            self.spare.push(slot);
+            self.decided += 1;
+            self.ledger.decide(failure);
+        }
+        Ok(())
+    }
+
+    pub fn launches(&self) -> u64 {
+        self.decided + self.flights.len() as u64
+    }
+}
+
+impl Session {
+    /// How many launches that can fault have been made.
+    pub fn launches(&self) -> u64 {
+        lock(&self.timeline).launches()
+    }
+
+    /// What to wait for before the first `count` launches are decided, unless they are.
+    pub fn blocker(&self, count: u64) -> Result<Option<Event>> {
+        let mut timeline = lock(&self.timeline);
+        if timeline.decided < count {
+            timeline.decide_ended()?;
+        }
+        let last = count.checked_sub(timeline.decided + 1).map(|index| &timeline.flights[index as usize]);
+        last.and_then(|flight| flight.slot.mailbox.delivery()).map(Event::try_clone).transpose()
+    }
+
+    /// Waits, without holding up other threads.
+    pub fn decide_through(&self, count: u64) -> Result<()> {
+        while let Some(event) = self.blocker(count)? {
+            // How it ended goes to the ledger.
+            let _ = event.wait()?;
+        }
+        Ok(())
+    }
+
+    /// Takes the lock, once the compute queue will wait for any transfer of these buffers.
+    pub(super) fn begin<'a>(&self, uses: impl Uses<'a>) -> Result<MutexGuard<'_, Timeline>> {
+        let timeline = lock(&self.timeline);
+        self.follow_transfers(uses)?;
+        Ok(timeline)
+    }
+
+    /// Queues commands that cannot fault.
+    pub(super) fn submit<'a>(&self, uses: impl Uses<'a>, commands: impl FnOnce() -> Result<()>) -> Result<()> {
+        let mut timeline = self.begin(uses.clone())?;
+        commands()?;
+        timeline.ledger.note(touches(uses.clone()));
+        self.end(timeline, uses)
+    }
+
+    /// # Safety
+    /// As for [`Binder::launch`].
+    #[allow(unsafe_code)]
+    pub unsafe fn launch<'a>(&self, launch: Launch, uses: impl Uses<'a>) -> Result<Started> {
+        let Launch { mut binder, plan, can_fault, timed } = launch;
+        let mut timeline = self.begin(uses.clone())?;
+        let mut slot = can_fault.map(|_| self.take_slot(&mut timeline)).transpose()?;
+        if let Some(Slot { record: Some(record), .. }) = &slot {
+            binder.memory(record)?;
+        }
+        // SAFETY: as the caller promises.
+        let event = unsafe { binder.launch(&self.compute, plan, timed) }?;
+        exit::arm();
+
+        let mut ticket = None;
+        if let Some(Slot { record: Some(record), mailbox, .. }) = &mut slot {
+            mailbox.request(&self.compute, record)?;
+        }
+        if let Some((slot, kernel)) = slot.zip(can_fault) {
+            ticket = Some(Ticket { count: timeline.launches() + 1, failure: slot.failure.clone() });
+            timeline.flights.push_back(Flight { slot, kernel, plan: *plan, owner: Owner::current() });
+            timeline.ledger.note_undecided(touches(uses.clone()));
+        } else {
+            timeline.ledger.note(touches(uses.clone()));
+        }
+        self.end(timeline, uses)?;
+        Ok(Started::Queued { event, ticket })
+    }
+
+    fn take_slot(&self, timeline: &mut Timeline) -> Result<Slot> {
+        if timeline.spare.is_empty() {
+            timeline.decide_ended()?;
+        }
+        if timeline.spare.is_empty() {
+            let row = Mailbox::row(&self.context, self.open(&self.fresh)?, SLOTS_AT_ONCE)?;
+            timeline.spare.extend(row.map(|mailbox| Slot { record: None, mailbox, failure: Arc::default() }));
+        }
+        let mut slot = timeline.spare.pop().expect("there is a spare slot now");
+        if slot.record.is_none() {
+            slot.record = Some(self.context.allocate_holding(&[0; Record::BYTES])?);
+        }
+        // The `Pending` of its last launch may still be about.
+        if Arc::get_mut(&mut slot.failure).is_none() {
+            slot.failure = Arc::default();
+        }
+        Ok(slot)
+    }
+
+    fn end<'a>(&self, timeline: MutexGuard<Timeline>, uses: impl Uses<'a>) -> Result<()> {
+        self.lead_transfers(uses)?;
+        self.pace(timeline, 1)?;
+        self.compute.flush()
+    }
+
+    /// Counts `commands`, and waits if the device is too far behind.
+    pub(super) fn pace(&self, mut timeline: MutexGuard<Timeline>, commands: usize) -> Result<()> {
+        timeline.since_marker += commands;
+        if timeline.since_marker < STRETCH {
+            return Ok(());
+        }
+        timeline.decide_ended()?;
+        timeline.markers.push_back(self.compute.marker()?);
+        timeline.since_marker = 0;
+        let oldest = if timeline.markers.len() > STRETCHES_AHEAD { timeline.markers.pop_front() } else { None };
+        drop(timeline);
+        // If a command before it failed, that is for its own caller to hear.
+        oldest.map_or(Ok(()), |marker| marker.wait().map(drop))
+    }
+}

@@ -1,0 +1,96 @@
+//! Transfers that overlap with kernels.
+//!
+//! They have queues of their own, so events keep the order: each use of a buffer waits for the one before, if that was on
+//! another queue. OpenCL leaves it undefined what two queues do to one buffer at once, even to different parts.
+
+use std::sync::{Arc, Mutex};
+
+use super::Session;
+use crate::backend::{Region, Uses};
+use crate::element::Element;
+use crate::error::Result;
+use crate::ledger::{Access, Marks, Touch};
+use crate::opencl::{Event, Mapped, Moving};
+use crate::sync::lock;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Upload,
+    Download,
+}
+
+impl Direction {
+    /// What a transfer does to a buffer, and to the marks that stand for the host's copy.
+    pub fn touches(self, buffer: Region, copy: &Arc<Marks>) -> impl Iterator<Item = Touch> + use<> {
+        let (of_buffer, of_copy) = match self {
+            Self::Upload => (Access::Replace, Access::Read),
+            Self::Download => (Access::Read, Access::Replace),
+        };
+        [buffer.touch(of_buffer), Touch { marks: copy.clone(), bytes: buffer.bytes(), access: of_copy }].into_iter()
+    }
+}
+
+pub struct LastUse {
+    event: Event,
+    /// Absent for the compute queue.
+    queue: Option<Direction>,
+}
+
+fn last_uses<'a>(uses: impl Uses<'a>) -> impl Iterator<Item = &'a Mutex<LastUse>> {
+    uses.filter_map(|(region, _)| region.storage.driver().last_use.get())
+}
+
+impl Session {
+    pub fn pin<T: Element>(&self, len: usize) -> Result<Mapped<T>> {
+        Mapped::new(&self.context, self.open(&self.fresh)?, len)
+    }
+
+    /// Also returns how many launches must be decided before `copy` is up to date. The buffer is not empty.
+    pub fn transfer<T: Element>(
+        &self,
+        direction: Direction,
+        buffer: Region,
+        pinned: Mapped<T>,
+        copy: &Arc<Marks>,
+    ) -> Result<(Moving<T>, u64)> {
+        let (queue, memory) = (self.open(&self.transfer[direction as usize])?, buffer.storage.driver());
+        let mut timeline = lock(&self.timeline);
+        let last = match memory.last_use.get() {
+            Some(last) => last,
+            None => {
+                let event = self.compute.marker()?;
+                memory.last_use.get_or_init(|| Mutex::new(LastUse { event, queue: None }))
+            }
+        };
+        let mut last = lock(last);
+        if last.queue != Some(direction) {
+            self.compute.flush()?;
+            queue.wait_for(&last.event)?;
+        }
+        let moving = match direction {
+            Direction::Upload => pinned.send(queue, &memory.memory, buffer.bytes()),
+            Direction::Download => pinned.receive(queue, &memory.memory, buffer.bytes()),
+        }?;
+        *last = LastUse { event: moving.event().try_clone()?, queue: Some(direction) };
+        drop(last);
+        queue.flush()?;
+        timeline.ledger.note(direction.touches(buffer, copy));
+        let launches = timeline.launches();
+        self.pace(timeline, 1)?;
+        Ok((moving, if direction == Direction::Download { launches } else { 0 }))
+    }
+
+    /// Before a command on the compute queue.
+    pub(super) fn follow_transfers<'a>(&self, uses: impl Uses<'a>) -> Result<()> {
+        let mut transferred = last_uses(uses).map(lock).filter(|last| last.queue.is_some());
+        transferred.try_for_each(|last| self.compute.wait_for(&last.event))
+    }
+
+    /// After a command on the compute queue.
+    pub(super) fn lead_transfers<'a>(&self, uses: impl Uses<'a>) -> Result<()> {
+        for last in last_uses(uses) {
+            *lock(last) = LastUse { event: self.compute.marker()?, queue: None };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! The host device as a back end. Each command runs at once, on the calling thread.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::iter::once;
+use std::ptr;
+use std::sync::{Mutex, MutexGuard};
+use std::time::Instant;
+
+use super::{Argument, Region, Started, admit, touches, uses_of};
+use crate::description::Description;
+use crate::element::Element;
+use crate::element::bytes::{self, Target};
+use crate::error::{Error, Result};
+use crate::fault::Record;
+use crate::host::{self, Arg, Job, Stop};
+use crate::ledger::{Access, Failure, Ledger, Owner, Touch};
+use crate::properties::{DeviceKind, Feature, Properties, Subgroups};
+use crate::sync::lock;
+use crate::work::{Limits, Plan};
+
+pub struct Host {
+    pub properties: Properties,
+    checked: bool,
+    subgroup_size: usize,
+    ledger: Mutex<Ledger>,
+    admitted: Mutex<HashSet<usize>>,
+}
+
+pub fn zeros<T: Element>(len: usize) -> Result<Vec<T>> {
+    bytes::zeros(len).ok_or(Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) })
+}
+
+impl Host {
+    pub fn new(checked: bool, subgroup_size: usize) -> Self {
+        let has = |feature: &Feature| *feature != Feature::Subgroups || subgroup_size > 1;
+        let properties = Properties {
+            name: if checked { "host-checked" } else { "host" }.into(),
+            platform: "oxcl".into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            kind: DeviceKind::Host,
+            compute_units: 1,
+            max_group_items: 1024,
+            max_group_size: [1024; 3],
+            local_memory: 1 << 20,
+            max_buffer: isize::MAX as usize,
+            global_memory: None,
+            features: Feature::ALL.iter().copied().filter(has).collect(),
+            max_id: usize::MAX,
+            max_constant_bytes: usize::MAX,
+            max_constant_arguments: usize::MAX,
+            subgroups: Subgroups::Simulated(subgroup_size),
+            nvidia: false,
+        };
+        Self { properties, checked, subgroup_size, ledger: Mutex::default(), admitted: Mutex::default() }
+    }
+
+    pub fn read(&self, from: Region, mut into: Target) {
+        into.copy_from(&lock(from.storage.host())[from.bytes()]);
+    }
+
+    pub fn write(&self, to: Region, bytes: &[u8]) {
+        lock(to.storage.host())[to.bytes()].copy_from_slice(bytes);
+        self.discard(to);
+    }
+
+    pub fn fill(&self, to: Region, element: &[u8]) {
+        let bytes = &mut lock(to.storage.host())[to.bytes()];
+        bytes[..element.len()].copy_from_slice(element);
+        let mut done = element.len();
+        while done < bytes.len() {
+            let more = done.min(bytes.len() - done);
+            bytes.copy_within(..more, done);
+            done += more;
+        }
+        self.discard(to);
+    }
+
+    pub fn copy(&self, to: Region, from: Region) {
+        match &mut lock_all([to, from].into_iter())[..] {
+            [(_, both)] => both.copy_within(from.bytes(), to.bytes().start),
+            [(first, a), (_, b)] => {
+                let (target, source) = if ptr::eq(*first, to.storage.host()) { (a, b) } else { (b, a) };
+                target[to.bytes()].copy_from_slice(&source[from.bytes()]);
+            }
+            _ => unreachable!("two regions lie in one or two buffers"),
+        }
+        self.note([from.touch(Access::Read), to.touch(Access::Replace)].into_iter());
+    }
+
+    pub fn discard(&self, region: Region) {
+        self.note(once(region.touch(Access::Replace)));
+    }
+
+    pub fn note(&self, touches: impl Iterator<Item = Touch>) {
+        lock(&self.ledger).note(touches);
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        lock(&self.ledger).check_thread()
+    }
+
+    /// With the local memory that the kernel declares.
+    pub fn limits(&self, kernel: &'static Description) -> Result<(Limits, usize)> {
+        let device = &self.properties;
+        if !lock(&self.admitted).contains(&kernel.key()) {
+            admit(kernel, device)?;
+            lock(&self.admitted).insert(kernel.key());
+        }
+        let limits = Limits {
+            items: device.max_group_items,
+            advised_items: device.max_group_items,
+            axes: device.max_group_size,
+            multiple: self.subgroup_size,
+            compute_units: device.compute_units,
+            local_bytes: device.local_memory,
+            private_bytes: None,
+            max_id: device.max_id,
+        };
+        Ok((limits, kernel.local_bytes))
+    }
+
+    pub fn launch(&self, kernel: &Description, plan: &Plan, arguments: &[Argument]) -> Started {
+        let start = Instant::now();
+        let error = self.run(kernel, plan, arguments).err().map(|stop| match stop {
+            Stop::Hazard(hazard) => Error::Hazard(hazard),
+            Stop::Fault { site, item, values } => {
+                Record { site: site as usize, item: item.map(|id| id as usize), values }.into_error(kernel, plan)
+            }
+        });
+        let (time, failure) = (start.elapsed(), error.map(|error| Failure::new(error, Owner::current())));
+        let mut ledger = lock(&self.ledger);
+        ledger.note_undecided(touches(uses_of(kernel, arguments)));
+        ledger.decide(failure.clone());
+        Started::Ended { time, failure }
+    }
+
+    fn run(&self, kernel: &Description, plan: &Plan, arguments: &[Argument]) -> Result<(), Stop> {
+        let mut locked = lock_all(uses_of(kernel, arguments).map(|(region, _)| region));
+        let cells: Vec<_> = locked
+            .iter_mut()
+            .map(|(buffer, bytes)| (*buffer, Cell::from_mut(&mut bytes[..]).as_slice_of_cells()))
+            .collect();
+        let args = kernel.parameters.iter().zip(arguments).map(|(parameter, argument)| match *argument {
+            Argument::Value(bytes) => Arg::Value(bytes),
+            Argument::Buffer(region) => {
+                let found = cells.iter().find(|(buffer, _)| ptr::eq(*buffer, region.storage.host()));
+                Arg::Memory { bytes: &found.expect("every buffer is locked").1[region.bytes()], len: region.len }
+            }
+            Argument::Local(local) => {
+                let len = local.len_for(plan.group_items());
+                Arg::Local { bytes: len * parameter.size, len }
+            }
+        });
+        let job = Job {
+            kernel: kernel.name,
+            size: plan.size,
+            offset: plan.offset,
+            local: plan.local,
+            groups: plan.groups,
+            guarded: kernel.is_guarded(),
+            checked: self.checked,
+            subgroup_size: self.subgroup_size,
+            args: &args.collect::<Vec<_>>(),
+        };
+        host::run(&kernel.host, job)
+    }
+}
+
+type Locked<'a> = (&'a Mutex<Vec<u8>>, MutexGuard<'a, Vec<u8>>);
+
+/// Locks each buffer once, and in the same order on every thread.
+fn lock_all<'a>(regions: impl Iterator<Item = Region<'a>>) -> Vec<Locked<'a>> {
+    let mut buffers: Vec<_> = regions.map(|region| region.storage.host()).collect();
+    buffers.sort_by_key(|buffer| ptr::from_ref(*buffer));
+    buffers.dedup_by_key(|buffer| ptr::from_ref(*buffer));
+    buffers.into_iter().map(|buffer| (buffer, lock(buffer))).collect()
+}

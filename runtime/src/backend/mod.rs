@@ -1,0 +1,282 @@
+//! The two ways of running commands, behind one set of calls on bytes. Callers have checked lengths and devices.
+
+pub mod driver;
+pub mod host;
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::task::{Poll, Waker};
+use std::time::Duration;
+
+use crate::description::Description;
+use crate::element::Element;
+use crate::element::bytes::{self, Target};
+use crate::error::{Error, Result};
+use crate::ledger::{Access, Failure, Marks, Touch};
+use crate::opencl::{Alarm, Event};
+use crate::properties::Properties;
+use crate::work::{Limits, Local};
+use driver::{Direction, Driver, DriverMemory};
+use host::Host;
+
+pub enum Backend {
+    Host(Box<Host>),
+    Driver(Box<Driver>),
+}
+
+/// The bytes behind a buffer.
+pub struct Storage {
+    pub len: usize,
+    pub marks: Arc<Marks>,
+    memory: Memory,
+}
+
+enum Memory {
+    Host(Mutex<Vec<u8>>),
+    Driver(DriverMemory),
+}
+
+impl Storage {
+    fn new(len: usize, memory: Memory) -> Self {
+        Self { len, marks: Arc::default(), memory }
+    }
+
+    fn host(&self) -> &Mutex<Vec<u8>> {
+        let Memory::Host(bytes) = &self.memory else { unreachable!("a buffer of another device") };
+        bytes
+    }
+
+    fn driver(&self) -> &DriverMemory {
+        let Memory::Driver(memory) = &self.memory else { unreachable!("a buffer of another device") };
+        memory
+    }
+}
+
+/// Some elements of a buffer, without their type.
+#[derive(Clone, Copy)]
+pub struct Region<'a> {
+    pub(crate) backend: &'a Backend,
+    pub(crate) storage: &'a Storage,
+    /// In elements.
+    pub(crate) offset: usize,
+    /// In elements.
+    pub(crate) len: usize,
+    pub(crate) element_size: usize,
+}
+
+impl<'a> Region<'a> {
+    pub(crate) fn bytes(self) -> Range<usize> {
+        self.offset * self.element_size..(self.offset + self.len) * self.element_size
+    }
+
+    pub(crate) fn part(self, elements: Range<usize>) -> Self {
+        Self { offset: self.offset + elements.start, len: elements.len(), ..self }
+    }
+
+    pub(crate) fn is_on(self, backend: &Backend) -> bool {
+        std::ptr::eq(self.backend, backend)
+    }
+
+    fn touch(self, access: Access) -> Touch {
+        Touch { marks: self.storage.marks.clone(), bytes: self.bytes(), access }
+    }
+}
+
+/// One argument of a launch.
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
+    /// As it lies in memory.
+    Value(&'a [u8]),
+    Buffer(Region<'a>),
+    Local(Local),
+}
+
+/// The buffers that a command uses, and how.
+pub trait Uses<'a>: Iterator<Item = (Region<'a>, Access)> + Clone {}
+
+impl<'a, I: Iterator<Item = (Region<'a>, Access)> + Clone> Uses<'a> for I {}
+
+fn touches<'a>(uses: impl Uses<'a>) -> impl Iterator<Item = Touch> {
+    uses.map(|(region, access)| region.touch(access))
+}
+
+fn uses_of<'a>(kernel: &'a Description, arguments: &'a [Argument<'a>]) -> impl Uses<'a> {
+    kernel.parameters.iter().zip(arguments).filter_map(|(parameter, argument)| match (parameter.kind, *argument) {
+        (crate::description::ParameterKind::Write(_), Argument::Buffer(region)) => Some((region, Access::Update)),
+        (_, Argument::Buffer(region)) => Some((region, Access::Read)),
+        _ => None,
+    })
+}
+
+/// A launch that has been made.
+pub enum Started {
+    Ended { time: Duration, failure: Option<Arc<Failure>> },
+    Queued { event: Option<Event>, ticket: Option<Ticket> },
+}
+
+impl Started {
+    pub const NOTHING: Self = Self::Ended { time: Duration::ZERO, failure: None };
+
+    /// Waits if there is anything to wait on, and reports the launch's own failure.
+    pub fn wait(&self, backend: &Backend) -> Result<()> {
+        let failure = match self {
+            Self::Ended { failure, .. } => failure.as_ref(),
+            Self::Queued { ticket: Some(ticket), .. } => {
+                backend.decide_through(ticket.count)?;
+                ticket.failure.get()
+            }
+            Self::Queued { .. } => None,
+        };
+        match (failure, self) {
+            (Some(failure), _) => Err(failure.report()),
+            (None, Self::Queued { event: Some(event), .. }) => event.wait()?,
+            (None, _) => Ok(()),
+        }
+    }
+}
+
+/// Finds out how a launch that can fault has ended.
+pub struct Ticket {
+    /// How many such launches the device had been given, with this one.
+    pub count: u64,
+    /// Set, if ever, before the launch counts as decided.
+    pub failure: Arc<OnceLock<Arc<Failure>>>,
+}
+
+impl Backend {
+    pub fn properties(&self) -> &Properties {
+        match self {
+            Self::Host(host) => &host.properties,
+            Self::Driver(driver) => &driver.properties,
+        }
+    }
+
+    pub fn driver(&self) -> Option<&Driver> {
+        if let Self::Driver(driver) = self { Some(driver) } else { None }
+    }
+
+    /// The contents are unspecified on a driver, and zero on the host.
+    pub fn allocate(&self, len: usize) -> Result<Storage> {
+        let memory = match self {
+            Self::Host(_) => Memory::Host(host::zeros(len)?.into()),
+            Self::Driver(driver) => Memory::Driver(driver.session()?.allocate(len)?),
+        };
+        Ok(Storage::new(len, memory))
+    }
+
+    pub fn upload(&self, bytes: &[u8]) -> Result<Storage> {
+        let memory = match self {
+            Self::Host(_) => {
+                let mut copy = host::zeros(bytes.len())?;
+                copy.copy_from_slice(bytes);
+                Memory::Host(copy.into())
+            }
+            Self::Driver(driver) => Memory::Driver(driver.session()?.upload(bytes)?),
+        };
+        Ok(Storage::new(bytes.len(), memory))
+    }
+
+    /// What the device allows a kernel, and the local memory that the kernel declares.
+    pub fn limits(&self, kernel: &'static Description) -> Result<(Limits, usize)> {
+        match self {
+            Self::Host(host) => host.limits(kernel),
+            Self::Driver(driver) => driver.limits(kernel),
+        }
+    }
+
+    /// Waits until the first `launches` that can fault are decided.
+    pub fn decide_through(&self, launches: u64) -> Result<()> {
+        self.driver().map_or(Ok(()), |driver| driver.session()?.decide_through(launches))
+    }
+
+    /// Ready once neither `event` nor [`Self::decide_through`] would wait.
+    pub fn poll(&self, event: Option<&Event>, launches: u64, alarm: &mut Alarm, waker: &Waker) -> Poll<Result<()>> {
+        let Some(driver) = self.driver() else { return Poll::Ready(Ok(())) };
+        let blocker = driver.session()?.blocker(launches)?;
+        for event in [event, blocker.as_ref()].into_iter().flatten() {
+            if event.outcome()?.is_none() {
+                alarm.set(event, waker)?;
+                return Poll::Pending;
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        match self {
+            Self::Host(host) => host.finish(),
+            Self::Driver(driver) => driver.finish(),
+        }
+    }
+}
+
+impl Region<'_> {
+    /// Calls the back end, unless there are no bytes, which OpenCL would refuse.
+    fn on_backend<A>(
+        self,
+        argument: A,
+        host: impl FnOnce(&Host, Self, A),
+        driver: impl FnOnce(&driver::Session, Self, A) -> Result<()>,
+    ) -> Result<()> {
+        match self.backend {
+            _ if self.bytes().is_empty() => {}
+            Backend::Host(backend) => host(backend, self, argument),
+            Backend::Driver(backend) => driver(backend.session()?, self, argument)?,
+        }
+        Ok(())
+    }
+
+    /// Waits, and reports a failure that these bytes depend on.
+    pub(crate) fn read(self, into: Target) -> Result<()> {
+        self.on_backend(into, Host::read, driver::Session::read)?;
+        self.storage.marks.check(&self.bytes())
+    }
+
+    pub(crate) fn write(self, bytes: &[u8]) -> Result<()> {
+        self.on_backend(bytes, Host::write, driver::Session::write)
+    }
+
+    pub(crate) fn fill(self, element: &[u8]) -> Result<()> {
+        self.on_backend(element, Host::fill, driver::Session::fill)
+    }
+
+    /// From as many bytes on the same device.
+    pub(crate) fn copy_from(self, source: Region) -> Result<()> {
+        self.on_backend(source, Host::copy, driver::Session::copy)
+    }
+
+    /// A transfer that needs no queue: the host device's, or one of no bytes.
+    pub(crate) fn transfer_now<T: Element>(
+        self,
+        direction: Direction,
+        elements: &mut [T],
+        copy: &Arc<Marks>,
+    ) -> Result<()> {
+        let transfer = |host: &Host, region, ()| {
+            match direction {
+                Direction::Upload => host.write(region, &bytes::encode(elements)),
+                Direction::Download => host.read(region, Target::new(elements)),
+            }
+            host.note(direction.touches(region, copy));
+        };
+        self.on_backend((), transfer, |_, _, ()| unreachable!("a driver's transfers are queued"))
+    }
+
+    /// Declares the contents to be unspecified, so that they depend on no launch.
+    pub(crate) fn discard(self) -> Result<()> {
+        self.on_backend((), |host, region, ()| host.discard(region), |session, region, ()| session.discard(region))
+    }
+}
+
+/// Refuses a kernel that must not run on this device at all.
+fn admit(kernel: &Description, device: &Properties) -> Result<()> {
+    if let Some(name) = kernel.find_shadowed.and_then(|find| find()) {
+        return Err(Error::Shadowed { kernel: kernel.name, name });
+    }
+    match kernel.needs.iter().find(|(feature, _)| !device.features.contains(feature)) {
+        Some(&(feature, location)) => {
+            Err(Error::Unsupported { kernel: kernel.name, feature, location, device: device.name.clone() })
+        }
+        None => Ok(()),
+    }
+}

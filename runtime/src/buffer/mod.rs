@@ -1,0 +1,74 @@
+//! Memory on a device, and parts of it.
+
+mod methods;
+mod pinned;
+mod scratch;
+mod slice;
+mod transfer;
+
+use std::marker::PhantomData;
+
+pub use pinned::Pinned;
+pub use scratch::Scratch;
+pub use slice::{AsSlice, AsSliceMut, Slice, SliceMut};
+pub use transfer::Transfer;
+
+use crate::backend::Storage;
+use crate::device::Device;
+use crate::element::{Element, bytes};
+use crate::error::{Error, Result};
+
+/// An array of a fixed length on a device. [`Device::upload`], [`Device::zeros`] and [`Device::filled`] make one.
+///
+/// It can be dropped at any time: the device keeps the memory for as long as it needs it.
+pub struct Buffer<T> {
+    storage: Storage,
+    device: Device,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Element> Buffer<T> {
+    /// The storage is the device's, and holds at least `len` elements.
+    pub(crate) fn new(device: &Device, storage: Storage, len: usize) -> Self {
+        Self { storage, device: device.clone(), len, element: PhantomData }
+    }
+}
+
+impl Device {
+    /// A buffer that holds a copy of `elements`. It does not wait for running kernels.
+    pub fn upload<T: Element>(&self, elements: &[T]) -> Result<Buffer<T>> {
+        self.bytes_for::<T>(elements.len())?;
+        Ok(Buffer::new(self, self.backend().upload(&bytes::encode(elements))?, elements.len()))
+    }
+
+    /// A buffer of `len` elements whose bits are all zero.
+    pub fn zeros<T: Element>(&self, len: usize) -> Result<Buffer<T>> {
+        match self.backend().driver() {
+            Some(_) => self.filled(len, bytes::zero()),
+            None => self.uninit(len),
+        }
+    }
+
+    /// A buffer of `len` copies of `value`.
+    pub fn filled<T: Element>(&self, len: usize, value: T) -> Result<Buffer<T>> {
+        let mut buffer = self.uninit(len)?;
+        buffer.fill(value)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` unspecified elements.
+    #[doc(hidden)]
+    pub fn uninit<T: Element>(&self, len: usize) -> Result<Buffer<T>> {
+        Ok(Buffer::new(self, self.backend().allocate(self.bytes_for::<T>(len)?)?, len))
+    }
+
+    /// The size of `len` elements, if one buffer can have it.
+    fn bytes_for<T>(&self, len: usize) -> Result<usize> {
+        let (bytes, limit) = (len as u128 * size_of::<T>() as u128, self.properties().max_buffer);
+        if bytes > limit as u128 {
+            return Err(Error::TooLarge { bytes, limit, device: self.name().into() });
+        }
+        Ok(bytes as usize)
+    }
+}

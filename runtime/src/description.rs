@@ -1,0 +1,203 @@
+//! What `#[kernel]` tells the runtime about one kernel instance. It is all constant data.
+
+use std::fmt;
+
+use crate::properties::Feature;
+use crate::{host, proof};
+
+#[derive(Clone, Copy)]
+pub struct Description {
+    /// The Rust name, with its generic arguments.
+    pub name: &'static str,
+    /// The `__kernel` function's name in C.
+    pub entry: &'static str,
+    /// The checked text, which is right for any arguments.
+    pub source: &'static str,
+    /// The checks in it. Unless there are none, every text takes a fault record.
+    pub checks: &'static [KeptCheck],
+    pub fast: Option<Fast>,
+    /// A Rust parameter that holds several slices or values is listed as several.
+    pub parameters: &'static [Parameter],
+    /// Every text and the host device report a fault by its index here.
+    pub sites: &'static [Site],
+    pub local_size: Option<[usize; 3]>,
+    /// Whether it has a barrier, local memory or a collective, so that padding items run.
+    pub cooperative: bool,
+    pub padded: bool,
+    pub asks_in_range: bool,
+    pub fast_math: bool,
+    /// Whether it has a `println!`.
+    pub prints: bool,
+    /// The local memory that the text declares.
+    pub local_bytes: usize,
+    /// Unless it is 0, the kernel takes a `__local` argument of this many bytes for each item of the group.
+    pub scratch_bytes_per_item: usize,
+    /// An estimate for one work-item.
+    pub private_bytes: usize,
+    /// How many tables lie in `__constant` memory, and their size together.
+    pub constant_tables: usize,
+    pub constant_bytes: usize,
+    /// Tables that are passed as `__global` arguments.
+    pub hidden_tables: &'static [&'static [u8]],
+    /// Each with the first place that needs it.
+    pub needs: &'static [(Feature, Location)],
+    /// Runs before the first launch. It returns the name of a function that the macro took for another one, if any.
+    pub find_shadowed: Option<fn() -> Option<&'static str>>,
+    pub host: host::Code,
+}
+
+impl Description {
+    /// Whether padding items are left out.
+    pub(crate) fn is_guarded(&self) -> bool {
+        !self.cooperative && !self.padded
+    }
+
+    /// Stands for this kernel in a map. Equal descriptions may have different ones.
+    pub(crate) fn key(&'static self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
+/// A check that the compiler could not remove.
+#[derive(Clone, Copy)]
+pub struct KeptCheck {
+    /// An index into [`Description::sites`].
+    pub site: u32,
+    /// The claims of the proof that together make it needless, or `u64::MAX` if none do.
+    pub claims: u64,
+    /// Why it is there, when it is.
+    pub why: &'static str,
+}
+
+/// Texts with fewer checks and narrower indices, which are right only for launches that the proof allows.
+#[derive(Clone, Copy)]
+pub struct Fast {
+    /// For launches that prove every claim.
+    pub source: &'static str,
+    /// For those that prove only some. It needs `OXCL_UNPROVED`, the mask of the others.
+    pub partial: Option<&'static str>,
+    pub proof: proof::Proof,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: ParameterKind,
+    /// The size of the value, or of one element, in C. For `&[T; N]` it is that of the whole array.
+    pub size: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    Value,
+    /// `&[T]`, `&T` or `#[each] &T`.
+    Read(Extent),
+    /// Those with `mut`, and atomics.
+    Write(Extent),
+    Constant(Extent),
+    Local,
+}
+
+impl ParameterKind {
+    /// For a parameter that takes a buffer.
+    pub(crate) fn extent(self) -> Option<Extent> {
+        match self {
+            Self::Read(extent) | Self::Write(extent) | Self::Constant(extent) => Some(extent),
+            Self::Value | Self::Local => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Slice,
+    One,
+    Each,
+}
+
+/// A place in the Rust source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// The path, as `file!()` gives it.
+    pub file: &'static str,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1.
+    pub column: u32,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// A place where a work-item can fault.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub location: Location,
+    pub kind: SiteKind,
+    pub message: &'static [Piece],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SiteKind {
+    /// The message's values are the length, then the index.
+    Index,
+    Division,
+    Panic,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Piece {
+    Text(&'static str),
+    /// The next of the fault record's values.
+    Value(Scalar, Format),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    Bool,
+    Unsigned,
+    /// Of this many bits.
+    Signed(u32),
+    F32,
+    F64,
+}
+
+/// What follows the colon in `{:+08.3e}`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub style: Style,
+    pub left_aligned: bool,
+    pub plus: bool,
+    pub alternate: bool,
+    pub zero_padded: bool,
+    pub width: Option<u16>,
+    pub precision: Option<u16>,
+}
+
+impl Format {
+    /// `{}`.
+    pub const PLAIN: Self = Self {
+        style: Style::Display,
+        left_aligned: false,
+        plus: false,
+        alternate: false,
+        zero_padded: false,
+        width: None,
+        precision: None,
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Display,
+    Debug,
+    LowerHex,
+    UpperHex,
+    Octal,
+    Exponent,
+    /// The value is a `char`.
+    Char,
+}

@@ -1,0 +1,116 @@
+//! Listing the devices, and choosing one.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, Once, OnceLock};
+
+use super::Device;
+use crate::backend::Backend;
+use crate::backend::driver::Driver;
+use crate::backend::host::Host;
+use crate::error::{Error, Result};
+use crate::opencl;
+use crate::sync::lock;
+
+impl Device {
+    /// The device that the environment variable `OXCL_DEVICE` names, as for [`Device::find`]. Without it: a GPU, else an
+    /// accelerator, else a driver for the CPU, else the host device.
+    pub fn best() -> Result<Self> {
+        if let Some(wanted) = setting("OXCL_DEVICE") {
+            return Self::find(&wanted);
+        }
+        best_of(drivers().iter()).map(Ok).unwrap_or_else(|| {
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| log::warn!("found no OpenCL device, so kernels run on the host"));
+            Self::find("host")
+        })
+    }
+
+    /// The best device that fits `wanted`, in any letter case: `gpu`, `accelerator`, `cpu`, `host`, `host-checked`, an index
+    /// into [`Device::all`], or a part of a device's or platform's name.
+    ///
+    /// `OXCL_HOST_SUBGROUP` sets how many items a host device's sub-group has.
+    pub fn find(wanted: &str) -> Result<Self> {
+        let word = wanted.trim().to_lowercase();
+        if let "host" | "host-checked" = &*word {
+            let name = "OXCL_HOST_SUBGROUP";
+            let size = setting(name).map_or(Ok(1), |size| subgroup_size(name, &size))?;
+            return Ok(host(word == "host-checked", size));
+        }
+        let all = Self::all();
+        let has_word = |name: &str| name.to_lowercase().contains(&word);
+        let found = match (&*word, word.parse::<usize>()) {
+            (_, Ok(index)) if index < all.len() => Some(all[index].clone()),
+            // A larger number may be part of a name, such as 4090.
+            (_, Ok(..100)) => None,
+            ("gpu" | "accelerator" | "cpu", _) => {
+                best_of(all.iter().filter(|device| device.kind().to_string() == word))
+            }
+            _ => {
+                best_of(all.iter().filter(|device| has_word(device.name()) || has_word(&device.properties().platform)))
+            }
+        };
+        found.ok_or_else(|| {
+            let drivers = drivers().iter().enumerate().map(|(index, device)| format!("{index}: {device}"));
+            Error::NoDevice {
+                wanted: wanted.into(),
+                available: drivers.chain(["host".into(), "host-checked".into()]).collect(),
+            }
+        })
+    }
+
+    /// Every OpenCL device, or the host device alone if there is none.
+    pub fn all() -> Vec<Self> {
+        if drivers().is_empty() { vec![Self::host()] } else { drivers().into() }
+    }
+
+    /// Runs kernels as compiled Rust, with real groups and barriers. It needs no driver.
+    pub fn host() -> Self {
+        host(false, 1)
+    }
+
+    /// A slower host device, which also reports data races and reads of `uninit()` memory.
+    pub fn host_checked() -> Self {
+        host(true, 1)
+    }
+
+    /// A host device whose sub-groups have `size` items, from 1 to 64.
+    pub fn host_with_subgroups(size: usize) -> Result<Self> {
+        Ok(host(false, subgroup_size("a sub-group's size", &size.to_string())?))
+    }
+
+    /// A checking host device whose sub-groups have `size` items, from 1 to 64.
+    pub fn host_checked_with_subgroups(size: usize) -> Result<Self> {
+        Ok(host(true, subgroup_size("a sub-group's size", &size.to_string())?))
+    }
+}
+
+fn setting(name: &str) -> Option<String> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(|value| value.to_string_lossy().into())
+}
+
+fn subgroup_size(name: &'static str, value: &str) -> Result<usize> {
+    let size = value.parse().ok().filter(|size| (1..=64).contains(size));
+    size.ok_or_else(|| Error::Setting { name, expected: "a number from 1 to 64", value: value.into() })
+}
+
+/// Among devices of one kind, the one with most compute units is taken for the fastest.
+fn best_of<'a>(devices: impl Iterator<Item = &'a Device>) -> Option<Device> {
+    let rank = |device: &&Device| {
+        (device.kind(), !device.properties().nvidia, std::cmp::Reverse(device.properties().compute_units))
+    };
+    devices.min_by_key(rank).cloned()
+}
+
+fn drivers() -> &'static [Device] {
+    static DRIVERS: OnceLock<Vec<Device>> = OnceLock::new();
+    DRIVERS.get_or_init(|| {
+        let open = |(id, properties)| Device::new(Backend::Driver(Box::new(Driver::new(id, properties))));
+        opencl::discover().into_iter().map(open).collect()
+    })
+}
+
+fn host(checked: bool, subgroup_size: usize) -> Device {
+    static HOSTS: Mutex<BTreeMap<(bool, usize), Device>> = Mutex::new(BTreeMap::new());
+    let create = || Device::new(Backend::Host(Box::new(Host::new(checked, subgroup_size))));
+    lock(&HOSTS).entry((checked, subgroup_size)).or_insert_with(create).clone()
+}

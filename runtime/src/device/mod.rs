@@ -1,0 +1,82 @@
+//! The handle through which a program uses a device.
+
+mod choice;
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use crate::backend::{Backend, Storage};
+use crate::error::Result;
+use crate::properties::{DeviceKind, Feature, Properties};
+
+/// Something that runs kernels and holds buffers: a GPU, an OpenCL driver for the CPU, or the host itself.
+///
+/// It is a handle, cheap to clone and safe to share between threads. All that is asked of one device runs in the order in which it
+/// was asked. Finding the same device again gives an equal handle, with the same buffers and built programs.
+#[derive(Clone)]
+pub struct Device(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub spare_scratch: Mutex<Vec<Storage>>,
+    pub backend: Backend,
+}
+
+impl Device {
+    pub(crate) fn new(backend: Backend) -> Self {
+        Self(Arc::new(Shared { spare_scratch: Mutex::default(), backend }))
+    }
+
+    pub(crate) fn backend(&self) -> &Backend {
+        &self.0.backend
+    }
+
+    /// The device's name, as its driver gives it.
+    pub fn name(&self) -> &str {
+        &self.properties().name
+    }
+
+    /// What sort of hardware it is.
+    pub fn kind(&self) -> DeviceKind {
+        self.properties().kind
+    }
+
+    /// Its names and limits.
+    pub fn properties(&self) -> &Properties {
+        self.backend().properties()
+    }
+
+    /// Whether it has a feature that not every device has.
+    pub fn supports(&self, feature: Feature) -> bool {
+        self.properties().features.contains(&feature)
+    }
+
+    /// Waits for all that has been asked of the device.
+    ///
+    /// # Errors
+    /// The oldest fault that has not come out yet, of a launch by this thread or by one that has ended.
+    /// Each call reports one.
+    pub fn finish(&self) -> Result<()> {
+        self.backend().finish()
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Device {}
+
+/// The name, the kind and the platform.
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}, {})", self.name(), self.kind(), self.properties().platform)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,172 @@
+//! All that can go wrong.
+
+use std::fmt;
+
+use crate::description::Location;
+use crate::fault::Fault;
+use crate::host::Hazard;
+use crate::properties::Feature;
+
+/// The result of whatever touches a device.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be done.
+///
+/// `Debug` prints the same message as `Display`, so it reads well when `main` returns it.
+#[derive(Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A work-item did what would panic in Rust.
+    #[error("{0}")]
+    Fault(Box<Fault>),
+
+    /// The checking host device saw a data race, a read of uninitialised memory or a missed barrier.
+    #[error("{0}")]
+    Hazard(Box<Hazard>),
+
+    /// No device is what `OXCL_DEVICE` or [`Device::find`](crate::Device::find) asks for.
+    #[error("no device matches `{wanted}`; the devices are:\n  {}", available.join("\n  "))]
+    NoDevice {
+        /// What was asked for.
+        wanted: String,
+        /// One line for each device.
+        available: Vec<String>,
+    },
+
+    /// A setting has a value that it cannot have.
+    #[error("{name} must be {expected}, not `{value}`")]
+    Setting {
+        /// The argument or environment variable.
+        name: &'static str,
+        /// What it may be.
+        expected: &'static str,
+        /// What it was.
+        value: String,
+    },
+
+    /// The kernel needs something that the device lacks.
+    #[error("kernel `{kernel}` needs {feature} at {location}, which {device} does not have")]
+    Unsupported {
+        /// The kernel's name.
+        kernel: &'static str,
+        /// What is missing.
+        feature: Feature,
+        /// The first place that needs it.
+        location: Location,
+        /// The device's name.
+        device: String,
+    },
+
+    /// The work cannot be divided into groups that the kernel and the device accept.
+    #[error("cannot launch `{kernel}`: {reason}")]
+    Work {
+        /// The kernel's name.
+        kernel: String,
+        /// The limit that is in the way.
+        reason: String,
+    },
+
+    /// A group needs more local memory than the device has.
+    #[error("cannot launch `{kernel}`: a group needs {needed} bytes of local memory, but the device has {available}")]
+    LocalMemory {
+        /// The kernel's name.
+        kernel: String,
+        /// In bytes.
+        needed: u128,
+        /// In bytes.
+        available: usize,
+    },
+
+    /// A buffer does not suit its parameter: it has the wrong length, or belongs to another device.
+    #[error("cannot launch `{kernel}`: argument `{parameter}` {reason}")]
+    Argument {
+        /// The kernel's name.
+        kernel: String,
+        /// The parameter's name.
+        parameter: String,
+        /// What is wrong with the argument.
+        reason: String,
+    },
+
+    /// A transfer was given [`Pinned`](crate::Pinned) memory of another device than its buffer's.
+    #[error("the pinned memory belongs to another device than the buffer")]
+    ForeignPinned,
+
+    /// Two things that must be equally long are not.
+    #[error("the lengths differ: expected {expected} elements, found {found}")]
+    Length {
+        /// The length that was needed.
+        expected: usize,
+        /// The length that was given.
+        found: usize,
+    },
+
+    /// [`Buffer::get`](crate::Buffer::get) was asked for an element past the end.
+    #[error("index out of bounds: the len is {len} but the index is {index}")]
+    OutOfBounds {
+        /// What was asked for.
+        index: usize,
+        /// How many elements there are.
+        len: usize,
+    },
+
+    /// An allocation is past the device's limit.
+    #[error("cannot allocate {bytes} bytes: a buffer of {device} holds at most {limit}")]
+    TooLarge {
+        /// The size that was asked for.
+        bytes: u128,
+        /// The largest size.
+        limit: usize,
+        /// The device's name.
+        device: String,
+    },
+
+    /// The host has no memory left.
+    #[error("cannot allocate {bytes} bytes: the host is out of memory")]
+    OutOfMemory {
+        /// The size that was asked for.
+        bytes: usize,
+    },
+
+    /// The driver rejected OpenCL C.
+    #[error("the driver could not build `{kernel}`:\n{log}\nThe source was:\n{text}")]
+    Build {
+        /// The kernel's name.
+        kernel: String,
+        /// What the driver said.
+        log: String,
+        /// What it was given.
+        text: String,
+    },
+
+    /// A name in the kernel means one function to rustc, and was compiled as another.
+    #[error(
+        "kernel `{kernel}` calls `{name}`, which is not marked and hides a `#[device]` function of that name: \
+         mark it `#[device]`, or rename it"
+    )]
+    Shadowed {
+        /// The kernel's name.
+        kernel: &'static str,
+        /// The function's name.
+        name: &'static str,
+    },
+
+    /// Something from [`interop`](crate::interop) cannot be used in this way.
+    #[error("{0}")]
+    Interop(&'static str),
+
+    /// An OpenCL call failed.
+    #[error("OpenCL failed while {doing}: {} ({code})", crate::opencl::error_name(*code))]
+    Driver {
+        /// What the call was for.
+        doing: &'static str,
+        /// OpenCL's error code.
+        code: i32,
+    },
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,135 @@
+//! A kernel as a value: to build it ahead of time, or to hand it to another host program.
+
+use std::fmt;
+
+use crate::description::{Description, Extent, ParameterKind};
+use crate::device::Device;
+use crate::error::Result;
+
+/// A kernel's `INFO`.
+#[derive(Clone, Copy)]
+pub struct KernelInfo(&'static Description);
+
+pub const fn info(kernel: &'static Description) -> KernelInfo {
+    KernelInfo(kernel)
+}
+
+/// One argument of the `__kernel` function in `SOURCE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ArgumentInfo {
+    /// The Rust parameter that it belongs to, unless the compiler added it.
+    pub parameter: Option<&'static str>,
+    /// What to pass.
+    pub kind: ArgumentKind,
+}
+
+/// What a host passes for one argument. Sizes are in bytes, and every offset and length is a `ulong`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ArgumentKind {
+    /// A value, laid out as in Rust.
+    Value {
+        /// Its size.
+        size: usize,
+    },
+    /// A `cl_mem`. Unless a length follows, it must hold one element, or for `#[each]` one for each work-item.
+    Buffer {
+        /// The size of an element.
+        element_size: usize,
+        /// Whether the kernel may write it.
+        writable: bool,
+    },
+    /// Where the elements start in the buffer before it, counted in elements.
+    Offset,
+    /// The same, counted in bytes.
+    ByteOffset,
+    /// How many elements there are.
+    Length,
+    /// Local memory, for as many elements as the next argument says.
+    Local {
+        /// The size of an element.
+        element_size: usize,
+    },
+    /// A `cl_mem` that holds these bytes.
+    Table(&'static [u8]),
+    /// Local memory for the collectives.
+    Scratch {
+        /// Its size, for each work-item of the group.
+        size_per_item: usize,
+    },
+    /// Six `ulong`s: the size of the work along each axis, then for each axis the offset plus that size.
+    Work,
+    /// A `cl_mem` of 64 zero bytes. If its first `uint` is not 0 afterwards, a work-item has faulted.
+    Fault,
+}
+
+impl KernelInfo {
+    /// The kernel's name in Rust.
+    pub const fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The name of the `__kernel` function.
+    pub const fn entry(self) -> &'static str {
+        self.0.entry
+    }
+
+    /// The kernel's `SOURCE`.
+    pub const fn source(self) -> &'static str {
+        self.0.source
+    }
+
+    /// The size that every group must have, if the kernel fixes one.
+    pub const fn local_size(self) -> Option<[usize; 3]> {
+        self.0.local_size
+    }
+
+    /// Whether the work must be a whole number of groups, because the kernel would take padding items for work.
+    pub const fn needs_whole_groups(self) -> bool {
+        self.0.cooperative && !self.0.asks_in_range && !self.0.padded
+    }
+
+    /// The arguments of the `__kernel` function, in order.
+    pub fn arguments(self) -> Vec<ArgumentInfo> {
+        use ArgumentKind::*;
+        let kernel = self.0;
+        let mut arguments = Vec::new();
+        for parameter in kernel.parameters {
+            let size = parameter.size;
+            let buffer = Buffer { element_size: size, writable: matches!(parameter.kind, ParameterKind::Write(_)) };
+            let kinds: &[_] = match parameter.kind.extent() {
+                Some(Extent::Slice) => &[buffer, Offset, Length],
+                Some(Extent::One) => &[buffer, ByteOffset],
+                Some(Extent::Each) => &[buffer, Offset],
+                None if parameter.kind == ParameterKind::Local => &[Local { element_size: size }, Length],
+                None if size == 0 => &[],
+                None => &[Value { size }],
+            };
+            arguments.extend(kinds.iter().map(|&kind| ArgumentInfo { parameter: Some(parameter.name), kind }));
+        }
+        let size_per_item = kernel.scratch_bytes_per_item;
+        let last = [
+            (size_per_item > 0).then_some(Scratch { size_per_item }),
+            Some(Work),
+            kernel.checks.first().map(|_| Fault),
+        ];
+        let added = kernel.hidden_tables.iter().map(|table| Table(table)).chain(last.into_iter().flatten());
+        arguments.extend(added.map(|kind| ArgumentInfo { parameter: None, kind }));
+        arguments
+    }
+}
+
+impl fmt::Debug for KernelInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("KernelInfo").field(&self.name()).finish()
+    }
+}
+
+impl Device {
+    /// Builds a kernel now, with and without its checks, so that no launch has to. Later processes find it in the disk cache.
+    pub fn warm(&self, kernel: KernelInfo) -> Result<()> {
+        self.backend().limits(kernel.0)?;
+        self.backend().driver().map_or(Ok(()), |driver| driver.warm(kernel.0))
+    }
+}

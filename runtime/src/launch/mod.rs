@@ -1,0 +1,124 @@
+//! What a kernel's `launch`, `enqueue` and `plan` do.
+
+mod explanation;
+mod info;
+mod pending;
+
+pub use explanation::{Check, Explanation, explain};
+pub use info::{ArgumentInfo, ArgumentKind, KernelInfo, info};
+pub use pending::Pending;
+
+use crate::backend::{Argument, Backend, Region, Started};
+use crate::buffer::{AsSlice, AsSliceMut};
+use crate::description::{Description, Extent, Parameter, ParameterKind};
+use crate::device::Device;
+use crate::element::Value;
+use crate::element::bytes::ByValue;
+use crate::error::{Error, Result};
+use crate::work::{self, Local, Needs, Padding, Plan, Work};
+
+impl<'a> Argument<'a> {
+    #[inline]
+    pub fn read<T>(buffer: &'a impl AsSlice<T>) -> Self {
+        Self::Buffer(buffer.as_slice().region)
+    }
+
+    #[inline]
+    pub fn write<T>(buffer: &'a mut impl AsSliceMut<T>) -> Self {
+        Self::Buffer(buffer.as_slice_mut().0.region)
+    }
+}
+
+impl<T: Value> ByValue<T> {
+    #[inline]
+    pub fn argument(&mut self) -> Argument<'_> {
+        Argument::Value(self.bytes())
+    }
+}
+
+/// Waits only if the launch can fault, or prints.
+pub fn launch(kernel: &'static Description, device: &Device, work: Work, arguments: &[Argument]) -> Result<()> {
+    start(kernel, device, work, arguments, kernel.prints)?.wait(device.backend())
+}
+
+pub fn enqueue(kernel: &'static Description, device: &Device, work: Work, arguments: &[Argument]) -> Result<Pending> {
+    Ok(Pending::new(device, start(kernel, device, work, arguments, true)?))
+}
+
+/// `locals` are the arguments of the `#[local]` parameters.
+pub fn plan(kernel: &'static Description, device: &Device, work: Work, locals: &[Local]) -> Result<Plan> {
+    plan_with(kernel, device, work, locals.iter().copied())
+}
+
+fn start(
+    kernel: &'static Description,
+    device: &Device,
+    work: Work,
+    arguments: &[Argument],
+    timed: bool,
+) -> Result<Started> {
+    let plan = prepare(kernel, device, work, arguments)?;
+    match device.backend() {
+        _ if plan.is_empty() => Ok(Started::NOTHING),
+        Backend::Host(host) => Ok(host.launch(kernel, &plan, arguments)),
+        Backend::Driver(driver) => driver.launch(kernel, &plan, arguments, timed),
+    }
+}
+
+/// Plans a launch, and checks its arguments.
+fn prepare(kernel: &'static Description, device: &Device, work: Work, arguments: &[Argument]) -> Result<Plan> {
+    assert_eq!(arguments.len(), kernel.parameters.len());
+    let locals =
+        arguments.iter().filter_map(|argument| if let Argument::Local(local) = argument { Some(*local) } else { None });
+    let plan = plan_with(kernel, device, work, locals)?;
+    for (parameter, argument) in kernel.parameters.iter().zip(arguments) {
+        if let Argument::Buffer(region) = *argument
+            && let Some(reason) = objection(parameter, region, device, &plan)
+        {
+            return Err(Error::Argument { kernel: kernel.name.into(), parameter: parameter.name.into(), reason });
+        }
+    }
+    Ok(plan)
+}
+
+fn plan_with(
+    kernel: &'static Description,
+    device: &Device,
+    work: Work,
+    locals: impl Iterator<Item = Local>,
+) -> Result<Plan> {
+    let (limits, local_bytes) = device.backend().limits(kernel)?;
+    let advice = "its padding items would run as if they were work: ask `in_range()` before using a buffer, \
+                  or write `#[kernel(padded)]` if they do no harm";
+    let mut needs = Needs {
+        kernel: kernel.name,
+        local_size: kernel.local_size,
+        cooperative: kernel.cooperative,
+        padding: if info(kernel).needs_whole_groups() { Padding::Refused { advice } } else { Padding::Allowed },
+        local_bytes: local_bytes as u128,
+        local_bytes_per_item: kernel.scratch_bytes_per_item as u128,
+        private_bytes: kernel.private_bytes,
+    };
+    let parameters = kernel.parameters.iter().filter(|parameter| parameter.kind == ParameterKind::Local);
+    parameters.zip(locals).for_each(|(parameter, local)| needs.add_local(local, parameter.size));
+    work::plan(work, &needs, &limits)
+}
+
+pub(crate) fn foreign(region: Region, device: &Device) -> Option<String> {
+    let owner = &region.backend.properties().name;
+    (!region.is_on(device.backend())).then(|| format!("is a buffer of another device, {owner}"))
+}
+
+fn objection(parameter: &Parameter, region: Region, device: &Device, plan: &Plan) -> Option<String> {
+    let (len, items) = (region.len, plan.size.iter().copied().fold(1, usize::saturating_mul));
+    foreign(region, device).or_else(|| match parameter.kind.extent()? {
+        Extent::One if region.bytes().len() != parameter.size => {
+            let expected = parameter.size / region.element_size.max(1);
+            Some(format!("must have a length of exactly {expected}, not {len}"))
+        }
+        Extent::Each if len != items => {
+            Some(format!("must have one element for each of the {items} work-items, not {len}"))
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,62 @@
+//! A launch that nobody has waited for yet.
+
+use std::fmt;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use crate::backend::Started;
+use crate::device::Device;
+use crate::error::Result;
+use crate::opencl::Alarm;
+
+/// A launch that has been queued. It borrows nothing, and is a future that works under any executor.
+///
+/// Dropping it does not stop the launch. A fault then comes out of the next read of a buffer that depends on the launch, or else
+/// out of [`Device::finish`].
+pub struct Pending {
+    started: Started,
+    alarm: Alarm,
+    device: Device,
+}
+
+impl Pending {
+    pub(crate) fn new(device: &Device, started: Started) -> Self {
+        Self { started, alarm: Alarm::default(), device: device.clone() }
+    }
+
+    /// Waits for the launch, and returns how long the kernel ran by the device's own clock.
+    ///
+    /// # Errors
+    /// The launch's own fault, even if a read has reported it already.
+    pub fn wait(self) -> Result<Duration> {
+        self.conclude()
+    }
+
+    fn conclude(&self) -> Result<Duration> {
+        self.started.wait(self.device.backend())?;
+        match &self.started {
+            Started::Ended { time, .. } => Ok(*time),
+            Started::Queued { event, .. } => event.as_ref().map_or(Ok(Duration::ZERO), |event| event.duration()),
+        }
+    }
+}
+
+impl Future for Pending {
+    type Output = Result<Duration>;
+
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let this = self.get_mut();
+        if let Started::Queued { event, ticket } = &this.started {
+            let launches = ticket.as_ref().map_or(0, |ticket| ticket.count);
+            ready!(this.device.backend().poll(event.as_ref(), launches, &mut this.alarm, context.waker()))?;
+        }
+        Poll::Ready(this.conclude())
+    }
+}
+
+impl fmt::Debug for Pending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pending").field("device", &self.device.name()).finish_non_exhaustive()
+    }
+}

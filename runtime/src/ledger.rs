@@ -1,0 +1,253 @@
+//! Which buffers depend on a launch that failed, so that each failure comes out once and to the right caller.
+//!
+//! Commands run in order. Whether a launch failed is only known later, so the ledger keeps what each command read and wrote
+//! until all launches before it are decided, and then lets failures flow from what was read to what was written.
+//! While nothing is undecided and nothing has failed, it keeps nothing.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Weak};
+
+use crate::error::{Error, Result};
+use crate::sync::lock;
+
+/// The most failures that one byte carries. Later ones are left for `finish`.
+const MARKS_PER_BYTE: usize = 16;
+/// With this many failures unreported, those that no buffer or `Pending` can deliver are counted instead of kept.
+const BACKLOG: usize = 256;
+
+/// The thread that made a launch.
+#[derive(Clone)]
+pub struct Owner(Weak<()>);
+
+impl Owner {
+    pub fn current() -> Self {
+        thread_local!(static ALIVE: Arc<()> = Arc::new(()));
+        Self(ALIVE.try_with(Arc::downgrade).unwrap_or_default())
+    }
+
+    fn has_ended(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+pub struct Failure {
+    error: Error,
+    owner: Owner,
+    reported: AtomicBool,
+}
+
+impl Failure {
+    pub fn new(error: Error, owner: Owner) -> Arc<Self> {
+        Arc::new(Self { error, owner, reported: AtomicBool::new(false) })
+    }
+
+    /// For whoever waited for the launch itself, who is always told.
+    pub fn report(&self) -> Error {
+        self.reported.store(true, Ordering::Relaxed);
+        self.error.clone()
+    }
+
+    fn report_once(&self) -> Option<Error> {
+        (!self.reported.swap(true, Ordering::Relaxed)).then(|| self.error.clone())
+    }
+
+    fn is_open(&self) -> bool {
+        !self.reported.load(Ordering::Relaxed)
+    }
+
+    /// Stands for `later` too, if it is the same thing again.
+    fn absorb(&mut self, later: &Self) -> bool {
+        let same_owner = self.owner.is(&later.owner) || self.owner.has_ended() && later.owner.has_ended();
+        match (&mut self.error, &later.error) {
+            _ if !same_owner => false,
+            (Error::Fault(this), Error::Fault(that)) => {
+                let same = (this.kernel, this.location) == (that.kernel, that.location);
+                this.repeats += if same { 1 + that.repeats } else { 0 };
+                same
+            }
+            (this, that) => this.to_string() == that.to_string(),
+        }
+    }
+}
+
+/// The failures that the bytes of one buffer depend on, oldest first.
+#[derive(Default)]
+pub struct Marks(Mutex<Vec<Mark>>);
+
+struct Mark {
+    bytes: Range<usize>,
+    failure: Arc<Failure>,
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start.max(b.start) < a.end.min(b.end)
+}
+
+impl Marks {
+    /// Reports the oldest failure behind these bytes. The launches before the read must have been decided.
+    pub fn check(&self, bytes: &Range<usize>) -> Result<()> {
+        let marks = lock(&self.0);
+        let mut behind = marks.iter().filter(|mark| overlap(&mark.bytes, bytes));
+        behind.find_map(|mark| mark.failure.report_once()).map_or(Ok(()), Err)
+    }
+
+    fn collect(&self, bytes: &Range<usize>, into: &mut Vec<Arc<Failure>>) {
+        for Mark { failure, .. } in lock(&self.0).iter().filter(|mark| overlap(&mark.bytes, bytes)) {
+            if failure.is_open() && !into.iter().any(|known| Arc::ptr_eq(known, failure)) {
+                into.push(failure.clone());
+            }
+        }
+    }
+
+    fn add(&self, bytes: &Range<usize>, failures: &[Arc<Failure>]) {
+        let mut marks = lock(&self.0);
+        marks.retain(|mark| mark.failure.is_open());
+        let covering =
+            marks.iter().filter(|mark| mark.bytes.start <= bytes.start && bytes.end <= mark.bytes.end).count();
+        for failure in failures.iter().take(MARKS_PER_BYTE.saturating_sub(covering)) {
+            let adjoins = |mark: &Mark| mark.bytes.start <= bytes.end && bytes.start <= mark.bytes.end;
+            match marks.iter_mut().find(|mark| Arc::ptr_eq(&mark.failure, failure) && adjoins(mark)) {
+                Some(mark) => mark.bytes = mark.bytes.start.min(bytes.start)..mark.bytes.end.max(bytes.end),
+                None => marks.push(Mark { bytes: bytes.clone(), failure: failure.clone() }),
+            }
+        }
+    }
+
+    fn clear(&self, bytes: &Range<usize>) {
+        let mut marks = lock(&self.0);
+        for Mark { bytes: old, failure } in std::mem::take(&mut *marks) {
+            let parts = [old.start..old.end.min(bytes.start), old.start.max(bytes.end)..old.end];
+            let left = parts.into_iter().filter(|part| !part.is_empty());
+            marks.extend(left.map(|bytes| Mark { bytes, failure: failure.clone() }));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// May read, and may write.
+    Update,
+    /// Writes every byte.
+    Replace,
+}
+
+/// What a command does to one buffer.
+#[derive(Clone)]
+pub struct Touch {
+    pub marks: Arc<Marks>,
+    pub bytes: Range<usize>,
+    pub access: Access,
+}
+
+struct Command {
+    touches: usize,
+    undecided: bool,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    /// The first undecided launch, and all after it.
+    commands: VecDeque<Command>,
+    touches: VecDeque<Touch>,
+    failures: Vec<Arc<Failure>>,
+    /// How many failures were left after they were last merged.
+    merged: usize,
+}
+
+impl Ledger {
+    /// Notes a command that cannot fail.
+    pub fn note(&mut self, touches: impl Iterator<Item = Touch>) {
+        while self.failures.pop_if(|failure| !failure.is_open()).is_some() {}
+        if !self.commands.is_empty() || !self.failures.is_empty() {
+            self.push(touches, false);
+            self.advance();
+        }
+    }
+
+    /// Notes a launch that a later call of [`Self::decide`] is about.
+    pub fn note_undecided(&mut self, touches: impl Iterator<Item = Touch>) {
+        self.push(touches, true);
+    }
+
+    /// Says how the oldest undecided launch ended.
+    pub fn decide(&mut self, failure: Option<Arc<Failure>>) {
+        if let Some(command) = self.commands.pop_front() {
+            self.apply(&command, failure);
+            self.advance();
+        }
+    }
+
+    /// Reports the oldest failure of this thread, or of one that has ended and so cannot ask.
+    pub fn check_thread(&mut self) -> Result<()> {
+        self.failures.retain(|failure| failure.is_open());
+        let me = Owner::current();
+        let mine = self.failures.iter().filter(|failure| failure.owner.is(&me));
+        let orphans = self.failures.iter().filter(|failure| failure.owner.has_ended());
+        mine.chain(orphans).find_map(|failure| failure.report_once()).map_or(Ok(()), Err)
+    }
+
+    fn push(&mut self, touches: impl Iterator<Item = Touch>, undecided: bool) {
+        let before = self.touches.len();
+        self.touches.extend(touches.filter(|touch| !touch.bytes.is_empty()));
+        self.commands.push_back(Command { touches: self.touches.len() - before, undecided });
+    }
+
+    fn advance(&mut self) {
+        while let Some(command) = self.commands.pop_front_if(|command| !command.undecided) {
+            self.apply(&command, None);
+        }
+    }
+
+    fn apply(&mut self, command: &Command, failure: Option<Arc<Failure>>) {
+        if failure.is_some() || !self.failures.is_empty() {
+            let touches = || self.touches.range(..command.touches);
+            let mut behind = Vec::new();
+            for touch in touches().filter(|touch| touch.access != Access::Replace) {
+                touch.marks.collect(&touch.bytes, &mut behind);
+            }
+            behind.extend(failure.clone());
+            for touch in touches().filter(|touch| touch.access != Access::Read) {
+                if touch.access == Access::Replace {
+                    touch.marks.clear(&touch.bytes);
+                }
+                touch.marks.add(&touch.bytes, &behind);
+            }
+        }
+        self.touches.drain(..command.touches);
+        self.failures.extend(failure);
+        if self.failures.len() >= BACKLOG + 2 * self.merged {
+            self.merge();
+        }
+    }
+
+    fn merge(&mut self) {
+        let mut loose: Vec<usize> = Vec::new();
+        for mut failure in std::mem::take(&mut self.failures).into_iter().filter(|failure| failure.is_open()) {
+            if let Some(later) = Arc::get_mut(&mut failure) {
+                let absorbs =
+                    |&index: &usize| Arc::get_mut(&mut self.failures[index]).is_some_and(|it| it.absorb(later));
+                if loose.iter().any(absorbs) {
+                    continue;
+                }
+                loose.push(self.failures.len());
+            }
+            self.failures.push(failure);
+        }
+        self.merged = self.failures.len();
+    }
+}
+
+impl Drop for Ledger {
+    fn drop(&mut self) {
+        for error in self.failures.iter().filter_map(|failure| failure.report_once()) {
+            log::error!("a device was dropped before anyone saw this: {error}");
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A context of one device, and its memory.
+
+use std::ptr;
+
+use cl3::context::{CL_CONTEXT_PLATFORM, create_context, release_context, retain_context};
+use cl3::device::{CL_DEVICE_PLATFORM, get_device_info};
+use cl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, create_buffer, release_mem_object, retain_mem_object};
+
+use super::call::{Class, Handle, Raw, attempt};
+use super::discovery::DeviceId;
+use crate::error::Result;
+
+pub(super) const CONTEXT: &Class = &Class { retain: retain_context, release: release_context };
+pub(super) const MEMORY: &Class = &Class { retain: retain_mem_object, release: release_mem_object };
+
+pub struct Context {
+    pub(super) handle: Handle,
+    pub(super) device: DeviceId,
+}
+
+/// A buffer. OpenCL has no empty one, so that is null.
+#[derive(Default)]
+pub struct Memory {
+    pub(super) handle: Option<Handle>,
+}
+
+impl Memory {
+    pub(super) fn raw(&self) -> Raw {
+        self.handle.as_ref().map_or(ptr::null_mut(), Handle::raw)
+    }
+}
+
+impl Context {
+    pub fn new(device: DeviceId) -> Result<Self> {
+        let raw = attempt("opening the device", || {
+            let platform = get_device_info(device.raw(), CL_DEVICE_PLATFORM)?.to_ptr();
+            create_context(&[device.raw()], [CL_CONTEXT_PLATFORM, platform, 0].as_ptr(), None, ptr::null_mut())
+        })?;
+        // SAFETY: it was just created.
+        Ok(Self { handle: unsafe { Handle::own(raw, CONTEXT) }, device })
+    }
+
+    /// The contents are unspecified.
+    pub fn allocate(&self, bytes: usize) -> Result<Memory> {
+        self.allocate_with(0, bytes, None)
+    }
+
+    pub fn allocate_holding(&self, bytes: &[u8]) -> Result<Memory> {
+        self.allocate_with(CL_MEM_COPY_HOST_PTR, bytes.len(), Some(bytes))
+    }
+
+    pub(super) fn allocate_with(&self, flags: u64, len: usize, contents: Option<&[u8]>) -> Result<Memory> {
+        if len == 0 {
+            return Ok(Memory::default());
+        }
+        let contents = contents.map_or(ptr::null_mut(), |bytes| bytes[..len].as_ptr().cast_mut().cast());
+        // SAFETY: the driver only reads `len` bytes of `contents`, before it returns. The new buffer is the handle's.
+        let handle = attempt("allocating a buffer", || unsafe {
+            create_buffer(self.handle.raw(), CL_MEM_READ_WRITE | flags, len, contents)
+                .map(|raw| Handle::own(raw, MEMORY))
+        })?;
+        Ok(Memory { handle: Some(handle) })
+    }
+}

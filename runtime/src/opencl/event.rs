@@ -1,0 +1,105 @@
+//! Waiting for a command, with a thread or with a waker.
+
+use std::ffi::c_void;
+use std::sync::{Arc, Mutex};
+use std::task::Waker;
+use std::time::Duration;
+
+use cl3::event::*;
+
+use super::call::{Class, Handle, Raw, attempt};
+use crate::error::{Error, Result};
+use crate::sync::lock;
+
+const EVENT: &Class = &Class { retain: retain_event, release: release_event };
+const RUNNING: &str = "running a command";
+
+pub struct Event(Handle);
+
+impl Event {
+    /// # Safety
+    /// `raw` must be an event that the caller owns and gives up.
+    pub(super) unsafe fn own(raw: Raw) -> Self {
+        // SAFETY: as the caller promises.
+        Self(unsafe { Handle::own(raw, EVENT) })
+    }
+
+    pub(super) fn raw(&self) -> Raw {
+        self.0.raw()
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        self.0.try_clone().map(Self)
+    }
+
+    /// How the command ended, if it has.
+    pub fn outcome(&self) -> Result<Option<Result<()>>> {
+        let mut status = CL_QUEUED;
+        let (name, into) = (CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut status).cast());
+        // SAFETY: the answer is an `i32`.
+        unsafe {
+            super::call::attempt_raw("asking whether a command has ended", |cl| {
+                cl.clGetEventInfo(self.raw(), name, size_of::<i32>(), into, std::ptr::null_mut())
+            })?;
+        }
+        Ok(match status {
+            CL_COMPLETE => Some(Ok(())),
+            code @ ..0 => Some(Err(Error::Driver { doing: RUNNING, code })),
+            _ => None,
+        })
+    }
+
+    /// Waits, and tells how the command ended. The outer error means that it may not have.
+    pub fn wait(&self) -> Result<Result<()>> {
+        match attempt("waiting for a command", || wait_for_events(&[self.raw()])) {
+            Ok(()) => Ok(Ok(())),
+            Err(error) => self.outcome()?.ok_or(error),
+        }
+    }
+
+    /// How long the finished command ran, or zero if its queue does not measure.
+    pub fn duration(&self) -> Result<Duration> {
+        let time = |name| {
+            attempt("asking how long a kernel ran", || match get_event_profiling_info(self.raw(), name) {
+                Err(cl3::error_codes::CL_PROFILING_INFO_NOT_AVAILABLE) => Ok(0),
+                time => time.map(u64::from),
+            })
+        };
+        Ok(Duration::from_nanos(time(CL_PROFILING_COMMAND_END)?.saturating_sub(time(CL_PROFILING_COMMAND_START)?)))
+    }
+}
+
+/// Wakes a task when a command ends. The waker is absent while no callback is due.
+#[derive(Default)]
+pub struct Alarm(Option<Arc<Mutex<Option<Waker>>>>);
+
+impl Alarm {
+    /// The command's queue must have been flushed. If the alarm is still set for an earlier command, it rings for that one.
+    pub fn set(&mut self, event: &Event, waker: &Waker) -> Result<()> {
+        let shared = self.0.get_or_insert_default();
+        if lock(shared).replace(waker.clone()).is_some() {
+            return Ok(());
+        }
+        let for_callback = Arc::into_raw(shared.clone());
+        let set = || set_event_callback(event.raw(), CL_COMPLETE, ring, for_callback.cast_mut().cast());
+        attempt("asking to be told when a command ends", set).inspect_err(|_| {
+            // SAFETY: the callback will not come, so its reference is ours again.
+            drop(unsafe { Arc::from_raw(for_callback) });
+            lock(shared).take();
+        })
+    }
+}
+
+impl Drop for Alarm {
+    fn drop(&mut self) {
+        // Or the driver's thread might be the one to drop the task, and with it a device, which would wait for that thread.
+        self.0.as_deref().and_then(|shared| lock(shared).take());
+    }
+}
+
+extern "C" fn ring(_: Raw, _: i32, shared: *mut c_void) {
+    // SAFETY: this is the reference that `Alarm::set` made for this one call.
+    let shared = unsafe { Arc::from_raw(shared.cast::<Mutex<Option<Waker>>>()) };
+    let waker = lock(&shared).take();
+    waker.into_iter().for_each(Waker::wake);
+}

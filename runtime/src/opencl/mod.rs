@@ -1,0 +1,23 @@
+//! The OpenCL 1.2 API, as far as it is needed. No other module calls a driver.
+//!
+//! opencl3's own objects panic when a release fails, as on a lost device, and its commands always create an event. So this
+//! calls cl3, the layer beneath it, and uses opencl3's types only to exchange objects with other code.
+
+mod call;
+mod context;
+mod discovery;
+mod event;
+pub mod exchange;
+mod mapped;
+mod program;
+mod queue;
+
+pub use call::error_name;
+#[cfg(test)]
+pub use call::sabotage;
+pub use context::{Context, Memory};
+pub use discovery::{DeviceId, discover};
+pub use event::{Alarm, Event};
+pub use mapped::{Mailbox, Mapped, Moving};
+pub use program::{Binder, Kernel, KernelLimits, Program};
+pub use queue::Queue;

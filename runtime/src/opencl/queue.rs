@@ -1,0 +1,165 @@
+//! An in-order queue, and its commands. Offsets and lengths are in bytes; the driver checks them against the buffer.
+
+use std::ops::Range;
+use std::ptr::{null, null_mut};
+
+use cl3::command_queue::*;
+use cl3::types::{CL_FALSE, CL_TRUE};
+
+use super::call::{Class, Handle, Raw, attempt, attempt_raw};
+use super::context::{Context, Memory};
+use super::event::Event;
+use crate::element::bytes::Target;
+use crate::error::Result;
+
+pub(super) const QUEUE: &Class = &Class { retain: retain_command_queue, release: release_command_queue };
+
+pub struct Queue(pub(super) Handle);
+
+impl Queue {
+    pub fn new(context: &Context) -> Result<Self> {
+        // SAFETY: the device is the context's. The new queue is the handle's.
+        attempt("creating a queue", || unsafe {
+            let raw = create_command_queue(context.handle.raw(), context.device.raw(), CL_QUEUE_PROFILING_ENABLE)?;
+            Ok(Self(Handle::own(raw, QUEUE)))
+        })
+    }
+
+    pub(super) fn raw(&self) -> Raw {
+        self.0.raw()
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        self.0.try_clone().map(Self)
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        attempt("submitting commands", || flush(self.raw()))
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        attempt("waiting for the device", || finish(self.raw()))
+    }
+
+    /// Ends when all earlier commands have.
+    pub fn marker(&self) -> Result<Event> {
+        // SAFETY: there is no list of events. The new one is ours.
+        attempt("queueing a marker", || unsafe {
+            Ok(Event::own(enqueue_marker_with_wait_list(self.raw(), 0, null())?))
+        })
+    }
+
+    /// Holds later commands back until `event`, of another queue that has been flushed, has ended.
+    pub fn wait_for(&self, event: &Event) -> Result<()> {
+        // SAFETY: the list has one live event.
+        unsafe {
+            attempt_raw("ordering two queues", |cl| {
+                cl.clEnqueueBarrierWithWaitList(self.raw(), 1, &event.raw(), null_mut())
+            })
+        }
+    }
+
+    /// Waits.
+    pub fn read(&self, memory: &Memory, offset: usize, mut into: Target) -> Result<()> {
+        let (len, start) = (into.len(), into.as_mut_ptr().cast());
+        // SAFETY: the driver writes `len` bytes, and is done before the call returns.
+        unsafe {
+            attempt_raw("reading a buffer", |cl| {
+                cl.clEnqueueReadBuffer(self.raw(), memory.raw(), CL_TRUE, offset, len, start, 0, null(), null_mut())
+            })
+        }
+    }
+
+    /// Waits.
+    pub fn write(&self, memory: &Memory, offset: usize, bytes: &[u8]) -> Result<()> {
+        let (len, start) = (bytes.len(), bytes.as_ptr().cast());
+        // SAFETY: the driver reads `len` bytes, and is done with them before the call returns.
+        unsafe {
+            attempt_raw("writing a buffer", |cl| {
+                cl.clEnqueueWriteBuffer(self.raw(), memory.raw(), CL_TRUE, offset, len, start, 0, null(), null_mut())
+            })
+        }
+    }
+
+    /// # Safety
+    /// `len` bytes at `into` must stay allocated and untouched until the event has ended.
+    pub(super) unsafe fn start_read(&self, memory: &Memory, offset: usize, into: *mut u8, len: usize) -> Result<Event> {
+        // SAFETY: as the caller promises. The new event is ours.
+        attempt("starting to read a buffer", || unsafe {
+            Ok(Event::own(enqueue_read_buffer(
+                self.raw(),
+                memory.raw(),
+                CL_FALSE,
+                offset,
+                len,
+                into.cast(),
+                0,
+                null(),
+            )?))
+        })
+    }
+
+    /// # Safety
+    /// `len` bytes at `from` must stay allocated and unchanged until the event has ended.
+    pub(super) unsafe fn start_write(
+        &self,
+        memory: &Memory,
+        offset: usize,
+        from: *mut u8,
+        len: usize,
+    ) -> Result<Event> {
+        // SAFETY: as the caller promises. The new event is ours.
+        attempt("starting to write a buffer", || unsafe {
+            Ok(Event::own(enqueue_write_buffer(
+                self.raw(),
+                memory.raw(),
+                CL_FALSE,
+                offset,
+                len,
+                from.cast(),
+                0,
+                null(),
+            )?))
+        })
+    }
+
+    /// The pattern's length must be a power of two up to 128, and divide both ends of the range.
+    pub fn fill(&self, memory: &Memory, bytes: Range<usize>, pattern: &[u8]) -> Result<()> {
+        let (start, size) = (pattern.as_ptr().cast(), pattern.len());
+        // SAFETY: the driver copies the pattern before the call returns.
+        unsafe {
+            attempt_raw("filling a buffer", |cl| {
+                cl.clEnqueueFillBuffer(
+                    self.raw(),
+                    memory.raw(),
+                    start,
+                    size,
+                    bytes.start,
+                    bytes.len(),
+                    0,
+                    null(),
+                    null_mut(),
+                )
+            })
+        }
+    }
+
+    pub fn copy(&self, from: &Memory, bytes: Range<usize>, to: &Memory, at: usize) -> Result<()> {
+        // SAFETY: no host memory is involved.
+        unsafe {
+            attempt_raw("copying a buffer", |cl| {
+                cl.clEnqueueCopyBuffer(
+                    self.raw(),
+                    from.raw(),
+                    to.raw(),
+                    bytes.start,
+                    at,
+                    bytes.len(),
+                    0,
+                    null(),
+                    null_mut(),
+                )
+            })
+        }
+    }
+}

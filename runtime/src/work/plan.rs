@@ -1,0 +1,161 @@
+//! From the work that was asked for to the sizes that run. It is a pure function of the limits.
+
+use super::{Extent, Local, Work, shape};
+use crate::error::{Error, Result};
+
+/// The sizes that a launch uses, along each axis. An axis that the work does not have is of size 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The work-items that were asked for.
+    pub size: [usize; 3],
+    /// The first `global_id`.
+    pub offset: [usize; 3],
+    /// `size` with its padding: `groups` times `local`.
+    pub global: [usize; 3],
+    /// The work-items in a group.
+    pub local: [usize; 3],
+    /// The number of groups.
+    pub groups: [usize; 3],
+}
+
+impl Plan {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.size.contains(&0)
+    }
+
+    pub(crate) fn group_items(&self) -> usize {
+        self.local.iter().product()
+    }
+}
+
+/// What a device allows one kernel.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most items in a group.
+    pub items: usize,
+    /// The most that the runtime may choose by itself.
+    pub advised_items: usize,
+    pub axes: [usize; 3],
+    /// Groups of a multiple of this leave no lane idle.
+    pub multiple: usize,
+    pub compute_units: usize,
+    pub local_bytes: usize,
+    /// The private memory of a whole group, where it lies on one thread's stack.
+    pub private_bytes: Option<usize>,
+    pub max_id: usize,
+}
+
+/// What becomes of the items that fill the last groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Padding {
+    /// They do no harm.
+    Allowed,
+    /// They would run as if they were work.
+    Refused { advice: &'static str },
+}
+
+/// What a kernel and its `Local` arguments ask of a group.
+#[derive(Clone, Copy, Debug)]
+pub struct Needs<'a> {
+    pub kernel: &'a str,
+    pub local_size: Option<[usize; 3]>,
+    pub cooperative: bool,
+    pub padding: Padding,
+    pub local_bytes: u128,
+    pub local_bytes_per_item: u128,
+    pub private_bytes: usize,
+}
+
+impl Needs<'_> {
+    pub fn add_local(&mut self, local: Local, element_size: usize) {
+        // OpenCL has no empty local argument.
+        let fixed = if local.per_item == 0 { local.fixed.max(1) } else { local.fixed };
+        self.local_bytes = self.local_bytes.saturating_add(fixed as u128 * element_size as u128);
+        self.local_bytes_per_item =
+            self.local_bytes_per_item.saturating_add(local.per_item as u128 * element_size as u128);
+    }
+
+    fn refuse(&self, reason: String) -> Error {
+        Error::Work { kernel: self.kernel.into(), reason }
+    }
+}
+
+/// Drivers count groups in 32 bits.
+const MAX_GROUPS: usize = u32::MAX as usize;
+
+pub fn plan(work: Work, needs: &Needs, limits: &Limits) -> Result<Plan> {
+    let local = match (work.local, needs.local_size) {
+        (Some(given), Some(fixed)) if given != fixed => {
+            return Err(
+                needs.refuse(format!("the local size {given:?} contradicts the kernel's `local_size`, {fixed:?}"))
+            );
+        }
+        (Some(exact), _) | (None, Some(exact)) => exact,
+        (None, None) => shape::choose(work.extent, needs, limits),
+    };
+    check_group(local, needs, limits)?;
+
+    let groups = match work.extent {
+        Extent::Items(size) => [0, 1, 2].map(|axis| size[axis].div_ceil(local[axis])),
+        Extent::Groups(count) => count.or(1),
+    };
+    let mut global = [0; 3];
+    for axis in 0..3 {
+        let extent = groups[axis] as u128 * local[axis] as u128;
+        let (end, limit) = (extent + work.offset[axis] as u128, limits.max_id);
+        if end > limit as u128 {
+            return Err(needs.refuse(format!("ids in dimension {axis} would reach {end}, past the device's {limit}")));
+        }
+        global[axis] = extent as usize;
+    }
+    if product(groups) > MAX_GROUPS || product(global) == usize::MAX {
+        return Err(needs.refuse(format!("{groups:?} groups are more than the {MAX_GROUPS} that a launch can have")));
+    }
+
+    let size = if let Extent::Items(size) = work.extent { size } else { global };
+    let plan = Plan { size, offset: work.offset, global, local, groups };
+    match needs.padding {
+        Padding::Refused { advice } if size != global && !plan.is_empty() => {
+            Err(needs.refuse(format!("the work {size:?} is not a whole number of groups of {local:?}, and {advice}")))
+        }
+        _ => {
+            log::trace!("planned `{}`: {groups:?} groups of {local:?} for {size:?}", needs.kernel);
+            Ok(plan)
+        }
+    }
+}
+
+/// Saturates.
+pub fn product(axes: [usize; 3]) -> usize {
+    axes.into_iter().fold(1, usize::saturating_mul)
+}
+
+fn check_group(local: [usize; 3], needs: &Needs, limits: &Limits) -> Result<()> {
+    let items = product(local);
+    if items == 0 {
+        return Err(needs.refuse(format!("the local size {local:?} has no work-items")));
+    }
+    if items > limits.items {
+        let limit = limits.items;
+        return Err(
+            needs.refuse(format!("the local size {local:?} is past the limit of {limit} work-items in a group"))
+        );
+    }
+    if let Some(axis) = (0..3).find(|&axis| local[axis] > limits.axes[axis]) {
+        let limit = limits.axes[axis];
+        return Err(needs.refuse(format!("the local size {local:?} is past the limit of {limit} in dimension {axis}")));
+    }
+    let needed = needs.local_bytes_per_item.saturating_mul(items as u128).saturating_add(needs.local_bytes);
+    if needed > limits.local_bytes as u128 {
+        return Err(Error::LocalMemory { kernel: needs.kernel.into(), needed, available: limits.local_bytes });
+    }
+    match limits.private_bytes {
+        Some(limit) if needs.private_bytes.saturating_mul(items) > limit => Err(needs.refuse(format!(
+            "the local size {local:?}, with about {} bytes of private memory for each work-item, \
+             is past the limit of {limit} bytes for a group",
+            needs.private_bytes
+        ))),
+        _ => Ok(()),
+    }
+}

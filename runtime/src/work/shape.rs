@@ -1,0 +1,77 @@
+//! The group that the runtime chooses when nobody else has.
+//!
+//! Every axis is a power of two. That keeps the list of sizes short, which matters since some drivers compile again for each,
+//! and it is what a tree reduction written for any size silently assumes.
+
+use super::Extent;
+use super::plan::{Limits, Needs, Padding, product};
+
+/// Large enough to hide latency on every GPU, and small enough to share a compute unit.
+const BEST_ITEMS: usize = 256;
+/// A smaller group only serves to keep more compute units busy.
+const FEWEST_ITEMS: usize = 16;
+/// Along dimension 0 lie neighbours in memory, so a group is made this wide before it is made high.
+const ROW: usize = 32;
+
+pub fn choose(extent: Extent, needs: &Needs, limits: &Limits) -> [usize; 3] {
+    let most = most_items(needs, limits);
+    let mut group = Group { local: [1; 3], items: most, axes: limits.axes };
+    match (extent, needs.padding) {
+        (Extent::Groups(count), _) => group.grow(|axis, _| count.axes[axis].is_some()),
+        (Extent::Items(size), Padding::Refused { .. }) => {
+            group.grow(|axis, side| size[axis].is_multiple_of(side));
+            // Items that cooperate with nobody are not what the author meant. A larger group has the launch refused.
+            if group.local == [1; 3] && product(size) > 1 {
+                group.grow(|axis, side| side / 2 < size[axis]);
+            }
+        }
+        (Extent::Items(size), Padding::Allowed) => {
+            group.items = items_for(product(size), most, needs, limits);
+            group.grow(|axis, side| (side - size[axis] % side) % side <= size[axis] / 4);
+            group.grow(|axis, side| side / 2 < size[axis]);
+            let longest = (0..3).rev().max_by_key(|&axis| size[axis]);
+            group.grow(|axis, _| Some(axis) == longest);
+        }
+    }
+    group.local
+}
+
+/// The largest group that suits the device's limits and memories. If none does it is 1, which is then refused.
+fn most_items(needs: &Needs, limits: &Limits) -> usize {
+    let spare_local = (limits.local_bytes as u128).saturating_sub(needs.local_bytes);
+    let by_local = spare_local.checked_div(needs.local_bytes_per_item).map(|items| items as usize);
+    // Half, since the private memory is only an estimate.
+    let by_private = limits.private_bytes.and_then(|limit| (limit / 2).checked_div(needs.private_bytes));
+    let most = [by_local, by_private].into_iter().flatten().fold(limits.advised_items.min(BEST_ITEMS), usize::min);
+    1 << most.max(1).ilog2()
+}
+
+/// Small work gets a smaller group: one that it still fits in, or for independent items one that leaves no compute unit idle.
+fn items_for(work: usize, most: usize, needs: &Needs, limits: &Limits) -> usize {
+    let too_large =
+        |items: usize| if needs.cooperative { work <= items / 4 } else { work / items < 2 * limits.compute_units };
+    let mut items = most;
+    while items / 4 >= limits.multiple.max(FEWEST_ITEMS) && too_large(items) {
+        items /= 4;
+    }
+    items
+}
+
+struct Group {
+    local: [usize; 3],
+    items: usize,
+    axes: [usize; 3],
+}
+
+impl Group {
+    /// Doubles sides while `suits(axis, new side)`: first to a whole row, then the shortest side.
+    fn grow(&mut self, suits: impl Fn(usize, usize) -> bool) {
+        while 2 * product(self.local) <= self.items {
+            let open =
+                (0..3).filter(|&axis| 2 * self.local[axis] <= self.axes[axis] && suits(axis, 2 * self.local[axis]));
+            let urgency = |&axis: &usize| if axis == 0 && self.local[0] < ROW { 0 } else { self.local[axis] };
+            let Some(axis) = open.min_by_key(urgency) else { return };
+            self.local[axis] *= 2;
+        }
+    }
+}
