@@ -38,6 +38,12 @@ impl DefId {
         Self { unit: Self::CORE, item }
     }
 
+    /// Another item of the same unit.
+    #[must_use]
+    pub fn sibling(self, item: ItemId) -> Self {
+        Self { unit: self.unit, item }
+    }
+
     pub fn is_core(self) -> bool {
         self.unit == Self::CORE
     }

@@ -1,0 +1,129 @@
+//! What an item says of itself, outside its body.
+
+use super::written::Reader;
+use super::{Context, Head, Predicate, TraitRef, Ty};
+use crate::ast::{self, DefId, Int, ItemKind};
+use crate::diagnostic::Result;
+
+/// In terms of the item's generic parameters, with associated types not yet resolved.
+#[derive(Debug)]
+pub struct Declaration {
+    /// A function's result, a constant's type, an alias's value, or the `Self` of an `impl`, a struct or an enum.
+    pub ty: Ty,
+    pub params: Vec<Ty>,
+    /// The fields of each variant.
+    pub fields: Vec<Vec<Ty>>,
+    /// The trait of an `impl`.
+    pub of_trait: Option<TraitRef>,
+    /// The item's own bounds, without its parent's.
+    pub predicates: Vec<Predicate>,
+    /// What is promised of each `impl Trait` in a function's result, or of a trait's associated type.
+    pub promises: Vec<Vec<Predicate>>,
+}
+
+impl Declaration {
+    pub(super) fn of(cx: &Context, def: DefId) -> Result<Self> {
+        let item = cx.item(def);
+        let mut reader = Reader::new(cx, def);
+        let (mut params, mut fields, mut of_trait) = (Vec::new(), Vec::new(), None);
+        let ty = match &item.kind {
+            ItemKind::Function(function) => {
+                params = function.params.iter().map(|param| reader.ty(&param.ty)).collect::<Result<_>>()?;
+                reader.ty(&function.result)?
+            }
+            ItemKind::Const(ast::Const { ty: Some(ty), .. }) | ItemKind::Type { value: Some(ty), .. } => reader.ty(ty)?,
+            ItemKind::Const(_) => cx.anonymous_type(def),
+            ItemKind::Adt(adt) => {
+                for variant in &adt.variants {
+                    fields.push(variant.fields.iter().map(|(_, ty)| reader.ty(ty)).collect::<Result<_>>()?);
+                }
+                Ty::new(Head::Adt(def), cx.identity(def))
+            }
+            ItemKind::Impl { self_type, of_trait: path, .. } => {
+                let ty = reader.ty(self_type)?;
+                of_trait = path.as_ref().map(|path| reader.trait_ref(path, ty.clone())).transpose()?;
+                ty
+            }
+            ItemKind::Trait { .. } => Ty::leaf(Head::Param(0)),
+            ItemKind::Type { bounds, .. } => {
+                let ty = Ty::new(Head::Projection(def), cx.identity(def));
+                let promised = reader.bounds(&ty, bounds)?;
+                reader.promises.push(promised);
+                ty
+            }
+        };
+        let mut predicates = Vec::new();
+        for (subject, bound) in &item.generics.bounds {
+            let subject = reader.ty(subject)?;
+            predicates.extend(reader.bounds(&subject, std::slice::from_ref(bound))?);
+        }
+        Ok(Self { ty, params, fields, of_trait, predicates, promises: reader.promises })
+    }
+}
+
+impl Context<'_> {
+    /// All that must hold for an item to be used: its bounds, its parents', and that `Self` has a member's trait.
+    pub(super) fn requirements(&self, def: DefId) -> Result<Vec<Predicate>> {
+        let mut all = match self.parent(def) {
+            Some(parent) => self.requirements(parent)?,
+            None => Vec::new(),
+        };
+        if self.is_trait(def) {
+            all.push(Predicate::Implements(TraitRef { def, args: self.identity(def) }));
+        } else if !matches!(self.item(def).kind, ItemKind::Const(_)) {
+            all.extend_from_slice(&self.declaration(def)?.predicates);
+        }
+        Ok(all)
+    }
+
+    /// Adds what supertraits imply.
+    pub(super) fn elaborate(&self, mut all: Vec<Predicate>) -> Result<Vec<Predicate>> {
+        /// Ends the cycles of invalid Rust.
+        const MAX_PREDICATES: usize = 1024;
+        let mut next = 0;
+        while next < all.len().min(MAX_PREDICATES) {
+            if let Predicate::Implements(of) = all[next].clone() {
+                for implied in &self.declaration(of.def)?.predicates {
+                    let implied = implied.substitute(&of.args);
+                    if !all.contains(&implied) {
+                        all.push(implied);
+                    }
+                }
+            }
+            next += 1;
+        }
+        Ok(all)
+    }
+
+    /// What its declaration promises of an associated type or an `impl Trait`, and of the types projected from it.
+    pub(super) fn promises(&self, ty: &Ty) -> Result<Vec<Predicate>> {
+        let (def, index) = match ty.head() {
+            Head::Projection(def) => (def, 0),
+            Head::Opaque(def, index) => (def, index),
+            _ => return Ok(Vec::new()),
+        };
+        let declaration = self.declaration(def)?;
+        let own = declaration.promises.get(index).into_iter().flatten();
+        let mut all = self.elaborate(own.map(|promise| promise.substitute(ty.args())).collect())?;
+        if let Head::Projection(_) = ty.head() {
+            all.extend(self.promises(ty.arg(0))?);
+        }
+        Ok(all)
+    }
+
+    /// The type of a const parameter.
+    pub fn const_param_type(&self, def: DefId, index: usize) -> Result<Option<Ty>> {
+        let Some((owner, param)) = self.generic(def, index) else { return Ok(None) };
+        param.const_type.as_ref().map(|ty| Reader::new(self, owner).ty(ty)).transpose()
+    }
+
+    /// The value of a constant written at the top of an item: a discriminant, or a kernel's option.
+    pub fn const_arg(&self, owner: DefId, arg: &ast::ConstArg, ty: Int) -> Result<Ty> {
+        Reader::new(self, owner).const_arg(arg, &Ty::int(ty), self.item(owner).span)
+    }
+
+    /// The arguments of a generic kernel's instance.
+    pub fn generic_args(&self, def: DefId, written: &[ast::GenericArg]) -> Result<Vec<Ty>> {
+        Reader::new(self, def).args(def, Vec::new(), written, false, self.item(def).span)
+    }
+}

@@ -1,0 +1,171 @@
+//! Calls and closures.
+
+use super::lookup::Rank;
+use super::{Expect, Infer};
+use crate::ast::{ExprId, ExprKind, PatId, Segment, Type};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::span::Span;
+use crate::types::solve::Kind;
+use crate::types::written::mistake;
+use crate::types::{Adjust, Adjustment, Head, Meaning, Predicate, Ty};
+
+impl Infer<'_> {
+    pub(super) fn call(&mut self, callee: ExprId, args: &[ExprId], expect: Expect, span: Span) -> Result<Ty> {
+        self.expr(callee, Expect::Nothing)?;
+        let signature = self.look_through(callee, |infer, ty| match ty.head() {
+            Head::Function(_) | Head::Constructor(..) | Head::Closure(..) => infer.solver.signature(ty).map(Some),
+            _ if ty.is_abstract() => {
+                let params: Vec<_> = args.iter().map(|_| infer.fresh()).collect();
+                let result = infer.associated(infer.cx.lang().fn_once, "Output", vec![ty.clone(), Ty::tuple(params.clone())])?;
+                infer.solver.settle()?;
+                Ok(Some((params, result)))
+            }
+            _ => Ok(None),
+        })?;
+        let (params, result) = signature.ok_or_else(|| mistake(self.span(callee), "this cannot be called"))?;
+        self.arguments(args, &params, result, expect, span)
+    }
+
+    pub(super) fn method_call(
+        &mut self,
+        expr: ExprId,
+        receiver: ExprId,
+        method: &Segment,
+        args: &[ExprId],
+        expect: Expect,
+    ) -> Result<Ty> {
+        let start = self.expr(receiver, Expect::Nothing)?;
+        self.solver.settle()?;
+        let start = self.known(&start, self.span(receiver))?;
+        self.solver.span = method.span;
+        let (def, steps) = self.find_method(&start, method)?;
+        let generics = self.solver.member_args(def, method)?;
+        let (params, result) = self.solver.signature(&Ty::new(Head::Function(def), generics.clone()))?;
+        self.demand(steps.last().map_or(&start, |last| &last.ty), &params[0], method.span)?;
+        self.found.adjustments.insert(receiver, steps);
+        self.found.meanings.insert(expr, Meaning::Function(def, generics));
+        self.arguments(args, &params[1..], result, expect, method.span)
+    }
+
+    /// Rust's search: at each dereference of the receiver, first by value, then by `&`, then by `&mut`.
+    fn find_method(&mut self, start: &Ty, method: &Segment) -> Result<(crate::ast::DefId, Vec<Adjustment>)> {
+        let mut candidates = self.cx.members(&method.name, self.solver.sees_users_items());
+        candidates.retain(|&def| self.cx.function(def).is_some_and(|function| function.has_self));
+        let mut steps: Vec<Adjustment> = Vec::new();
+        let mut last_resort = None;
+        loop {
+            let ty = steps.last().map_or(start, |last| &last.ty).clone();
+            if self.solver.table.kind(&ty) == Some(Kind::Any) {
+                return Err(self.solver.unknown(method.span));
+            }
+            for borrow in [None, Some(false), Some(true)] {
+                let receiver = borrow.map_or_else(|| ty.clone(), |mutable| ty.clone().reference(mutable));
+                if receiver.is_unsized() {
+                    continue;
+                }
+                let Some((rank, def)) = self.solver.pick(&candidates, &receiver, true, method)? else { continue };
+                let borrowed = borrow.map(|mutable| Adjustment { kind: Adjust::Borrow { mutable }, ty: receiver });
+                let found = (def, steps.iter().cloned().chain(borrowed).collect());
+                if rank < Rank::IfImported {
+                    return Ok(found);
+                }
+                last_resort.get_or_insert(found);
+            }
+            if !self.step(start, &mut steps)? {
+                return last_resort.ok_or_else(|| self.no_method(start, method));
+            }
+        }
+    }
+
+    fn no_method(&self, receiver: &Ty, method: &Segment) -> Diagnostic {
+        self.solver.no_member(self.solver.table.resolve(receiver).peeled(), method, "method")
+    }
+
+    fn arguments(&mut self, args: &[ExprId], params: &[Ty], result: Ty, expect: Expect, span: Span) -> Result<Ty> {
+        if args.len() != params.len() {
+            return Err(mistake(span, format!("this takes {} arguments, not {}", params.len(), args.len())));
+        }
+        let hints = self.hints(params, &result, expect);
+        // Closures come last, so that the other arguments can tell what they take.
+        for closures in [false, true] {
+            for (at, &arg) in args.iter().enumerate() {
+                if matches!(self.body.exprs[arg].kind, ExprKind::Closure { .. }) != closures {
+                    continue;
+                }
+                let hint = self.learn(&hints[at])?;
+                let mut ty = self.steered(arg, Some(&hint))?;
+                if ty != hint {
+                    self.coerce(arg, &params[at])?;
+                    ty = params[at].clone();
+                }
+                self.demand(&ty, &params[at], self.span(arg))?;
+            }
+        }
+        Ok(result)
+    }
+
+    /// What the parameters would be if the result were as expected.
+    fn hints(&mut self, params: &[Ty], result: &Ty, expect: Expect) -> Vec<Ty> {
+        let table = &mut self.solver.table;
+        let before = table.snapshot();
+        let hints = match expect {
+            Expect::Type(expected) if result.has_vars() && table.kind(expected).is_none() && table.unify(result, expected) => {
+                params.iter().map(|param| table.resolve(param)).collect()
+            }
+            _ => params.to_vec(),
+        };
+        table.roll_back(before);
+        hints
+    }
+
+    pub(super) fn closure(
+        &mut self,
+        expr: ExprId,
+        params: &[(PatId, Option<Type>)],
+        result: Option<&Type>,
+        body: ExprId,
+        expect: Expect,
+    ) -> Result<Ty> {
+        let types = params.iter().map(|(_, ty)| self.written_or_fresh(ty.as_ref())).collect::<Result<Vec<_>>>()?;
+        let (inputs, output) = (Ty::tuple(types), self.written_or_fresh(result)?);
+        if let Expect::Type(expected) = expect {
+            self.deduce(expected, &inputs, &output)?;
+        }
+        for ((pat, _), ty) in params.iter().zip(inputs.args()) {
+            self.pat(*pat, ty)?;
+        }
+        let outer = (std::mem::replace(&mut self.returns, output.clone()), std::mem::take(&mut self.breakable));
+        self.maybe(|infer| infer.coerced(body, &output))?;
+        (self.returns, self.breakable) = outer;
+        let mut args = self.cx.identity(self.solver.owner);
+        args.extend([inputs, output]);
+        Ok(Ty::new(Head::Closure(self.solver.owner, expr), args))
+    }
+
+    fn written_or_fresh(&mut self, ty: Option<&Type>) -> Result<Ty> {
+        match ty {
+            Some(ty) => self.written(ty),
+            None => Ok(self.fresh()),
+        }
+    }
+
+    /// Takes a closure's signature from the `Fn` bounds on the type that it is about to become.
+    fn deduce(&mut self, expected: &Ty, inputs: &Ty, output: &Ty) -> Result<()> {
+        let expected = self.learn(expected)?;
+        let bounds: Vec<_> = self.solver.obligations().filter(|it| it.is_about(&expected, &self.solver)).cloned().collect();
+        for bound in self.cx.elaborate(bounds)? {
+            match bound {
+                Predicate::Implements(of) if of.def == self.cx.lang().fn_once => {
+                    let params = self.solver.normalize(&of.args[1])?;
+                    self.solver.table.unify(inputs, &params);
+                }
+                Predicate::Equals(projection, ty) if self.solver.trait_of(&projection).def == self.cx.lang().fn_once => {
+                    let result = self.solver.normalize(&ty)?;
+                    self.solver.table.unify(output, &result);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! The conversions that Rust makes without being asked.
+
+use super::{Expect, Infer};
+use crate::ast::ExprId;
+use crate::diagnostic::Result;
+use crate::types::solve::Kind;
+use crate::types::{Adjust, Adjustment, Head, Ty};
+
+/// Expressions that must come to one type: the arms of a `match`, the elements of an array.
+pub(super) struct Merge {
+    pub hint: Option<Ty>,
+    ty: Option<Ty>,
+    members: Vec<ExprId>,
+}
+
+impl Merge {
+    pub fn new(hint: Option<Ty>) -> Self {
+        Self { hint, ty: None, members: Vec::new() }
+    }
+
+    /// Adds a member that is `()` without being written.
+    pub fn unit(&mut self) {
+        self.ty.get_or_insert_with(Ty::unit);
+    }
+}
+
+impl Infer<'_> {
+    /// Infers an expression that must become a `to`.
+    pub(super) fn coerced(&mut self, expr: ExprId, to: &Ty) -> Result<()> {
+        self.expr(expr, Expect::Type(to))?;
+        self.coerce(expr, to)
+    }
+
+    /// Infers an expression, and makes it a `hint` if it can be.
+    pub(super) fn steered(&mut self, expr: ExprId, hint: Option<&Ty>) -> Result<Ty> {
+        let ty = self.expr(expr, hint.map_or(Expect::Nothing, Expect::Type))?;
+        let hint = hint.cloned().or_else(|| ty.is_never().then(|| self.diverging()));
+        Ok(match hint {
+            Some(hint) if self.try_coerce(expr, &hint)? => hint,
+            _ => ty,
+        })
+    }
+
+    /// A variable for the type of something that never ends.
+    pub(super) fn diverging(&mut self) -> Ty {
+        let var = self.fresh();
+        self.fallbacks.push((var.clone(), Ty::unit()));
+        var
+    }
+
+    pub(super) fn coerce(&mut self, expr: ExprId, to: &Ty) -> Result<()> {
+        if self.try_coerce(expr, to)? { Ok(()) } else { Err(self.mismatch(&self.found.exprs[expr], to, self.span(expr))) }
+    }
+
+    pub(super) fn try_coerce(&mut self, expr: ExprId, to: &Ty) -> Result<bool> {
+        let (mut from, mut to) = (self.solver.table.shallow(&self.found.exprs[expr]), self.solver.table.shallow(to));
+        // Whether a reference must be adjusted can depend on an associated type that is still pending.
+        if from.target().is_some() || to.target().is_some() {
+            (from, to) = (self.learn(&from)?, self.learn(&to)?);
+        }
+        let steps = match (from.head(), to.head()) {
+            (Head::Never, _) => {
+                if to.is_var() {
+                    self.fallbacks.push((to.clone(), Ty::unit()));
+                }
+                vec![Adjustment { kind: Adjust::Never, ty: to }]
+            }
+            (Head::Ref { mutable: false }, Head::Ref { mutable: true }) => return Ok(false),
+            (Head::Ref { .. }, Head::Ref { mutable }) => {
+                let Some(mut steps) = self.deref_to(&from, to.arg(0))? else { return Ok(false) };
+                if steps.len() == 1 && from.head() == to.head() {
+                    steps.clear();
+                } else {
+                    steps.push(Adjustment { kind: Adjust::Borrow { mutable }, ty: to });
+                }
+                steps
+            }
+            _ => return Ok(self.solver.table.unify(&from, &to)),
+        };
+        self.found.adjustments.insert(expr, steps);
+        Ok(true)
+    }
+
+    /// The steps from a reference to a place of type `target`.
+    fn deref_to(&mut self, from: &Ty, target: &Ty) -> Result<Option<Vec<Adjustment>>> {
+        let mut steps = Vec::new();
+        while self.step(from, &mut steps)? {
+            if steps.last().is_some_and(|last| self.solver.table.unify(&last.ty, target)) {
+                return Ok(Some(steps));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Infers one more member.
+    pub(super) fn merge(&mut self, merge: &mut Merge, expr: ExprId) -> Result<()> {
+        self.expr(expr, merge.hint.as_ref().map_or(Expect::Nothing, Expect::Type))?;
+        self.join(merge, expr)
+    }
+
+    /// Adds a member that has been inferred.
+    pub(super) fn join(&mut self, merge: &mut Merge, expr: ExprId) -> Result<()> {
+        let ty = self.found.exprs[expr].clone();
+        if !ty.is_never() {
+            let hint = merge.hint.clone().filter(|hint| self.solver.table.kind(hint) != Some(Kind::Any));
+            match (merge.ty.clone(), hint) {
+                (None, Some(hint)) if self.try_coerce(expr, &hint)? => merge.ty = Some(hint),
+                (Some(so_far), _) if self.try_coerce(expr, &so_far)? => {}
+                // Then the earlier members must give way, as `&mut T` does to `&T`.
+                _ => {
+                    for &earlier in &merge.members {
+                        if !self.try_coerce(earlier, &ty)? {
+                            return Err(self.mismatch(&ty, &self.found.exprs[earlier], self.span(expr)));
+                        }
+                    }
+                    merge.ty = Some(ty);
+                }
+            }
+        }
+        merge.members.push(expr);
+        Ok(())
+    }
+
+    pub(super) fn merged(&mut self, merge: Merge) -> Result<Ty> {
+        let Some(ty) = merge.ty else { return Ok(Ty::never()) };
+        for member in merge.members {
+            if self.found.exprs[member].is_never() {
+                self.coerce(member, &ty)?;
+            }
+        }
+        Ok(ty)
+    }
+}

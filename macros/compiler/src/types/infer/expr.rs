@@ -1,0 +1,180 @@
+//! The walk over expressions, and those that build values.
+
+use super::coerce::Merge;
+use super::{Expect, Infer};
+use crate::Name;
+use crate::ast::{self, ConstArg, ExprId, ExprKind, Int, Literal, Primitive};
+use crate::diagnostic::Result;
+use crate::span::Span;
+use crate::types::solve::Kind;
+use crate::types::written::{Reader, mistake};
+use crate::types::{Head, Meaning, Ty};
+
+impl Infer<'_> {
+    pub(super) fn expr(&mut self, expr: ExprId, expect: Expect) -> Result<Ty> {
+        let diverged = std::mem::replace(&mut self.diverges, false);
+        let ty = self.expr_kind(expr, expect)?;
+        let ty = self.solver.table.shallow(&ty);
+        if !ty.args().is_empty() {
+            self.check_size(&ty, self.span(expr))?;
+        }
+        self.diverges |= diverged || ty.is_never();
+        self.found.exprs.insert(expr, ty.clone());
+        Ok(ty)
+    }
+
+    fn expr_kind(&mut self, expr: ExprId, expect: Expect) -> Result<Ty> {
+        let ast::Expr { kind, span } = &self.body.exprs[expr];
+        match kind {
+            ExprKind::Literal(literal) => Ok(self.literal(literal, expect)),
+            ExprKind::Path(path) => self.path(expr, path),
+            ExprKind::Tuple(fields) => self.tuple(fields, expect),
+            ExprKind::Array(elements) => self.array(elements, expect),
+            ExprKind::Repeat(element, len) => self.repeat(*element, len, expect, *span),
+            ExprKind::Struct { path, fields, base } => self.structure(expr, path, fields, *base, expect),
+            ExprKind::Field(base, name) => self.field(expr, *base, name),
+            ExprKind::Index(base, index) => self.index(*base, *index, *span),
+            ExprKind::Deref(pointer) => self.deref(*pointer),
+            ExprKind::Borrow { of, mutable } => self.borrow(*of, *mutable, expect),
+            ExprKind::Neg(operand) => self.unary(self.cx.lang().neg, *operand, expect),
+            ExprKind::Not(operand) => self.unary(self.cx.lang().not, *operand, expect),
+            ExprKind::Binary(op, left, right) => self.binary(*op, *left, *right, false, *span),
+            ExprKind::AssignOp(op, left, right) => self.binary(*op, *left, *right, true, *span),
+            ExprKind::And(left, right) | ExprKind::Or(left, right) => self.lazy(*left, *right),
+            ExprKind::Assign(place, value) => self.assign(*place, *value),
+            ExprKind::Cast(operand, ty) => self.cast(*operand, ty),
+            ExprKind::Call(callee, args) => self.call(*callee, args, expect, *span),
+            ExprKind::MethodCall { receiver, method, args } => self.method_call(expr, *receiver, method, args, expect),
+            ExprKind::Closure { params, result, body, .. } => self.closure(expr, params, result.as_ref(), *body, expect),
+            ExprKind::Block { label, stmts, tail } => self.block(*label, stmts, *tail, expect),
+            ExprKind::If(condition, then, otherwise) => self.branch(*condition, *then, *otherwise, expect),
+            ExprKind::Let(pat, value) => self.let_condition(*pat, *value),
+            ExprKind::Match(scrutinee, arms) => self.match_arms(*scrutinee, arms, expect),
+            ExprKind::Loop(label, body) => self.endless_loop(*label, *body, expect),
+            ExprKind::For { label, pat, iterable, body } => self.for_loop(*label, *pat, *iterable, *body),
+            ExprKind::Break(label, value) => self.leave(*label, *value, *span),
+            ExprKind::Continue(_) => Ok(Ty::never()),
+            ExprKind::Return(value) => self.give_back(*value, *span),
+            ExprKind::Panic(format) => self.format(format, Ty::never()),
+            ExprKind::Print(format) => self.format(format, Ty::unit()),
+        }
+    }
+
+    /// The expected type, if it has a head that `wanted` accepts.
+    pub(super) fn expected(&self, expect: Expect, wanted: impl Fn(Head) -> bool) -> Option<Ty> {
+        let Expect::Type(ty) = expect else { return None };
+        Some(self.solver.table.shallow(ty)).filter(|ty| wanted(ty.head()))
+    }
+
+    fn literal(&mut self, literal: &Literal, expect: Expect) -> Ty {
+        let hint = match expect {
+            Expect::Type(ty) | Expect::CastTo(ty) => self.solver.table.shallow(ty).as_primitive(),
+            Expect::Nothing => None,
+        };
+        match (literal, hint) {
+            (Literal::Bool(_), _) => Ty::bool(),
+            (Literal::Char(_), _) => Ty::primitive(Primitive::Char),
+            (&Literal::Int(_, Some(int)), _) | (Literal::Int(..), Some(Primitive::Int(int))) => Ty::int(int),
+            (Literal::Int(..), Some(Primitive::Char)) => Ty::int(Int::U8),
+            (Literal::Int(..), _) => self.solver.table.fresh_of(Kind::Integer),
+            (&Literal::Float(_, Some(float)), _) | (Literal::Float(..), Some(float @ (Primitive::F32 | Primitive::F64))) => {
+                Ty::primitive(float)
+            }
+            (Literal::Float(..), _) => self.solver.table.fresh_of(Kind::Float),
+            (Literal::Bytes(bytes), _) => Ty::array(Ty::int(Int::U8), bytes.len()).reference(false),
+            (Literal::Str(_), _) => Ty::primitive(Primitive::Str).reference(false),
+        }
+    }
+
+    fn path(&mut self, expr: ExprId, path: &ast::Path) -> Result<Ty> {
+        let (meaning, ty) = match path.base {
+            ast::Base::Binding(binding) => (Meaning::Binding(binding), self.binding(binding)),
+            _ => self.solver.value_path(path)?,
+        };
+        self.found.meanings.insert(expr, meaning);
+        Ok(ty)
+    }
+
+    fn tuple(&mut self, fields: &[ExprId], expect: Expect) -> Result<Ty> {
+        let expected = self.expected(expect, |head| head == Head::Tuple);
+        let mut types = Vec::new();
+        for (at, &field) in fields.iter().enumerate() {
+            let hint = expected.as_ref().and_then(|tuple| tuple.args().get(at));
+            types.push(self.steered(field, hint)?);
+        }
+        Ok(Ty::tuple(types))
+    }
+
+    fn element_hint(&self, expect: Expect) -> Option<Ty> {
+        self.expected(expect, |head| matches!(head, Head::Array | Head::Slice)).map(|ty| ty.arg(0).clone())
+    }
+
+    fn array(&mut self, elements: &[ExprId], expect: Expect) -> Result<Ty> {
+        let mut merge = Merge::new(self.element_hint(expect));
+        for &element in elements {
+            self.merge(&mut merge, element)?;
+        }
+        let element = self.merged(merge)?;
+        Ok(Ty::array(if element.is_never() { self.diverging() } else { element }, elements.len()))
+    }
+
+    fn repeat(&mut self, element: ExprId, len: &ConstArg, expect: Expect, span: Span) -> Result<Ty> {
+        let element = self.steered(element, self.element_hint(expect).as_ref())?;
+        let len = Reader::in_body(self.cx, self.solver.owner, &mut self.solver.table).const_arg(len, &Ty::usize(), span)?;
+        Ok(Ty::new(Head::Array, vec![element, len]))
+    }
+
+    fn structure(
+        &mut self,
+        expr: ExprId,
+        path: &ast::Path,
+        fields: &[(Name, ExprId)],
+        base: Option<ExprId>,
+        expect: Expect,
+    ) -> Result<Ty> {
+        let (ty, variant) = self.solver.variant_path(path)?;
+        self.found.meanings.insert(expr, Meaning::Variant(variant));
+        if let Some(expected) = self.expected(expect, |head| head == ty.head()) {
+            self.solver.table.unify(&ty, &expected);
+        }
+        for (name, value) in fields {
+            let field = self.named_field(&ty, variant, name)?;
+            let (_, field) = field.ok_or_else(|| mistake(self.span(*value), format!("there is no field `{name}`")))?;
+            self.coerced(*value, &field)?;
+        }
+        if let Some(base) = base {
+            self.coerced(base, &ty)?;
+        }
+        Ok(ty)
+    }
+
+    fn borrow(&mut self, of: ExprId, mutable: bool, expect: Expect) -> Result<Ty> {
+        let expected = self.expected(expect, |head| matches!(head, Head::Ref { .. }));
+        let ty = self.expr(of, expected.as_ref().map_or(Expect::Nothing, |ty| Expect::Type(ty.arg(0))))?;
+        Ok(ty.reference(mutable))
+    }
+
+    fn assign(&mut self, place: ExprId, value: ExprId) -> Result<Ty> {
+        let ty = self.expr(place, Expect::Nothing)?;
+        self.coerced(value, &ty)?;
+        Ok(Ty::unit())
+    }
+
+    fn cast(&mut self, operand: ExprId, to: &ast::Type) -> Result<Ty> {
+        let to = self.written(to)?;
+        let from = self.expr(operand, Expect::CastTo(&to))?;
+        if to.is_var() {
+            self.fallbacks.push((to.clone(), from));
+        } else if from.is_never() || !(to.is_scalar() || to.is_abstract()) {
+            self.coerce(operand, &to)?;
+        }
+        Ok(to)
+    }
+
+    fn format(&mut self, format: &ast::Format, ty: Ty) -> Result<Ty> {
+        for &arg in &format.args {
+            self.expr(arg, Expect::Nothing)?;
+        }
+        Ok(ty)
+    }
+}

@@ -1,0 +1,196 @@
+//! Infers one body, from its first expression to its last.
+
+mod call;
+mod capture;
+mod coerce;
+mod control;
+mod expr;
+mod lookup;
+mod operator;
+mod pat;
+mod path;
+mod place;
+
+use super::solve::{Kind, Solver};
+use super::written::{Reader, mistake};
+use super::{Context, Head, Inference, Meaning, Predicate, Ty};
+use crate::ast::{self, Body, DefId, ExprId, Int, Label, Primitive};
+use crate::diagnostic::{Diagnostic, Result, Topic};
+use crate::span::Span;
+use coerce::Merge;
+
+struct Infer<'a> {
+    cx: &'a Context<'a>,
+    solver: Solver<'a>,
+    body: &'a Body,
+    found: Inference,
+    /// What `return` gives, in the function or the innermost closure.
+    returns: Ty,
+    /// The loops and labelled blocks around this point, with what their `break`s give.
+    breakable: Vec<(Label, Merge)>,
+    /// Whether this point is past something that never ends.
+    diverges: bool,
+    /// Pairs of a variable and what it becomes if nothing else decides it.
+    fallbacks: Vec<(Ty, Ty)>,
+}
+
+/// What the context would like an expression to be. It guides, and is not enforced.
+#[derive(Clone, Copy)]
+enum Expect<'t> {
+    Nothing,
+    Type(&'t Ty),
+    /// Only a literal takes this up: `1 as u64` is a `u64`, but `(1 << 31) as u64` is not.
+    CastTo(&'t Ty),
+}
+
+pub(super) fn body(cx: &Context, def: DefId) -> Result<Inference> {
+    let span = cx.item(def).span;
+    let body = cx.body(def).ok_or_else(|| mistake(span, format!("`{}` has no body", cx.item(def).name)))?;
+    let declaration = cx.declaration(def)?;
+    let mut solver = Solver::new(cx, def, span);
+    solver.assume_bounds()?;
+    let (found, breakable, fallbacks) = (Inference::default(), Vec::new(), Vec::new());
+    let mut infer = Infer { cx, solver, body, found, returns: Ty::unit(), breakable, diverges: false, fallbacks };
+
+    let hidden: Vec<_> = declaration.promises.iter().map(|_| infer.fresh()).collect();
+    for promise in declaration.promises.iter().flatten() {
+        infer.solver.require(promise.map(|ty| unhide(ty, def, &hidden)));
+    }
+    infer.returns = infer.solver.normalize(&unhide(&declaration.ty, def, &hidden))?;
+    infer.found.hidden = hidden;
+    for (&pat, ty) in body.params.iter().zip(&declaration.params) {
+        let ty = infer.solver.normalize(ty)?;
+        infer.pat(pat, &ty)?;
+    }
+    infer.coerced(body.value, &infer.returns.clone())?;
+    infer.finish()
+}
+
+/// The constant that a path in a type names, with its generic arguments.
+pub(super) fn constant(cx: &Context, owner: DefId, path: &ast::Path) -> Result<(DefId, Vec<Ty>)> {
+    let mut solver = Solver::new(cx, owner, path.span);
+    let Meaning::Const(def, args) = solver.value_path(path)?.0 else {
+        return Err(mistake(path.span, "this is not a constant"));
+    };
+    let args = solver.conclude(&Ty::tuple(args))?;
+    if args.has_params() {
+        return Err(mistake(path.span, "a constant in a type cannot depend on generic parameters"));
+    }
+    let instance = cx.dispatch(def, args.args().to_vec(), path.span)?;
+    Ok((instance.def, instance.args))
+}
+
+/// Inside its function, an `impl Trait` is a type to be inferred.
+fn unhide(ty: &Ty, owner: DefId, hidden: &[Ty]) -> Ty {
+    match ty.head() {
+        Head::Opaque(def, index) if def == owner => hidden[index].clone(),
+        _ if ty.has_aliases() => ty.map(|arg| unhide(arg, owner, hidden)),
+        _ => ty.clone(),
+    }
+}
+
+impl Infer<'_> {
+    /// Bounds the work on types that double with each statement.
+    const MAX_TYPE_SIZE: u32 = 4096;
+
+    fn fresh(&mut self) -> Ty {
+        self.solver.table.fresh()
+    }
+
+    fn span(&self, expr: ExprId) -> Span {
+        self.body.exprs[expr].span
+    }
+
+    fn written(&mut self, ty: &ast::Type) -> Result<Ty> {
+        self.solver.span = ty.span;
+        let ty = Reader::in_body(self.cx, self.solver.owner, &mut self.solver.table).ty(ty)?;
+        self.solver.normalize(&ty)
+    }
+
+    /// The type, with its head as known as the pending obligations can make it.
+    fn learn(&mut self, ty: &Ty) -> Result<Ty> {
+        let ty = self.solver.table.shallow(ty);
+        if !ty.is_var() {
+            return Ok(ty);
+        }
+        self.solver.settle()?;
+        Ok(self.solver.table.shallow(&ty))
+    }
+
+    /// Likewise, where the head must be known to go on. A literal's type may stay open.
+    fn known(&mut self, ty: &Ty, span: Span) -> Result<Ty> {
+        let ty = self.learn(ty)?;
+        if self.solver.table.kind(&ty) == Some(Kind::Any) { Err(self.solver.unknown(span)) } else { Ok(ty) }
+    }
+
+    fn demand(&mut self, found: &Ty, expected: &Ty, span: Span) -> Result<()> {
+        if self.solver.table.unify(found, expected) { Ok(()) } else { Err(self.mismatch(found, expected, span)) }
+    }
+
+    fn mismatch(&self, found: &Ty, expected: &Ty, span: Span) -> Diagnostic {
+        let (found, expected) = (self.solver.show(found), self.solver.show(expected));
+        mistake(span, format!("this looks like `{found}` where `{expected}` is needed"))
+            .help("write the types out, so that the kernel compiler sees what rustc does")
+    }
+
+    /// An associated type of a trait of `core`.
+    fn associated(&mut self, of: DefId, name: &str, args: Vec<Ty>) -> Result<Ty> {
+        self.solver.require_trait(of, args.clone());
+        self.solver.normalize(&self.cx.projection(of, name, args))
+    }
+
+    fn check_size(&self, ty: &Ty, span: Span) -> Result<()> {
+        let mut budget = Self::MAX_TYPE_SIZE;
+        if self.solver.table.fits(ty, &mut budget) {
+            return Ok(());
+        }
+        Err(Diagnostic::new(Topic::Limit, span, format!("this type has more than {} parts", Self::MAX_TYPE_SIZE))
+            .help("use an array or a struct in place of deeply nested tuples"))
+    }
+
+    /// Applies Rust's defaults, and takes the variables out of the results.
+    fn finish(mut self) -> Result<Inference> {
+        self.solver.settle()?;
+        for (var, kind) in self.solver.table.undecided_numbers() {
+            let default = if kind == Kind::Float { Primitive::F64 } else { Primitive::Int(Int::I32) };
+            self.solver.table.unify(&var, &Ty::primitive(default));
+        }
+        self.solver.settle()?;
+        for (var, fallback) in &self.fallbacks {
+            self.solver.table.unify(var, fallback);
+        }
+        self.solver.settle()?;
+
+        let (solver, body, found) = (&self.solver, self.body, &mut self.found);
+        let conclude = |ty: &mut Ty, span: Span| {
+            *ty = solver.table.resolve(ty);
+            if ty.has_vars() { Err(solver.unknown(span)) } else { Ok(()) }
+        };
+        for (binding, ty) in found.bindings.iter_mut() {
+            conclude(ty, body.bindings[binding].span)?;
+        }
+        for (expr, ty) in found.exprs.iter_mut() {
+            conclude(ty, body.exprs[expr].span)?;
+        }
+        for (expr, steps) in found.adjustments.iter_mut() {
+            steps.iter_mut().try_for_each(|step| conclude(&mut step.ty, body.exprs[expr].span))?;
+        }
+        for (expr, meaning) in found.meanings.iter_mut() {
+            if let Meaning::Function(_, args) | Meaning::Const(_, args) = meaning {
+                args.iter_mut().try_for_each(|arg| conclude(arg, body.exprs[expr].span))?;
+            }
+        }
+        for (pat, matched) in found.pats.iter_mut() {
+            conclude(&mut matched.ty, body.pats[pat].span)?;
+        }
+        found.hidden.iter_mut().try_for_each(|ty| conclude(ty, body.exprs[body.value].span))?;
+        self.find_captures()?;
+        Ok(self.found)
+    }
+}
+
+impl Predicate {
+    fn is_about(&self, subject: &Ty, solver: &Solver) -> bool {
+        solver.table.shallow(&self.args()[0]) == *subject
+    }
+}

@@ -1,0 +1,110 @@
+//! Fields, indexing and dereferencing, which all look through references.
+
+use super::{Expect, Infer};
+use crate::ast::ExprId;
+use crate::diagnostic::Result;
+use crate::span::Span;
+use crate::types::solve::Kind;
+use crate::types::written::mistake;
+use crate::types::{Adjust, Adjustment, Head, Meaning, Ty};
+
+impl Infer<'_> {
+    /// Adds the next automatic dereference of `start` to `steps`, if there is one. An array ends as a slice.
+    pub(super) fn step(&mut self, start: &Ty, steps: &mut Vec<Adjustment>) -> Result<bool> {
+        /// Ends a `Deref` that leads back to its own type.
+        const MAX_STEPS: usize = 32;
+        let ty = self.solver.table.shallow(steps.last().map_or(start, |last| &last.ty));
+        let step = match ty.head() {
+            _ if steps.len() == MAX_STEPS => None,
+            Head::Array => Some((Adjust::Unsize, ty.arg(0).clone().slice())),
+            _ => self.target_of(&ty)?.map(|target| (Adjust::Deref, target)),
+        };
+        let Some((kind, ty)) = step else { return Ok(false) };
+        steps.push(Adjustment { kind, ty: self.learn(&ty)? });
+        Ok(true)
+    }
+
+    fn target_of(&mut self, ty: &Ty) -> Result<Option<Ty>> {
+        let deref = self.cx.lang().deref;
+        if let Some(target) = ty.target() {
+            return Ok(Some(target.clone()));
+        }
+        let may_overload = matches!(ty.head(), Head::Adt(_)) || ty.is_abstract();
+        if may_overload && self.solver.could_implement(deref, vec![ty.clone()])? {
+            return self.associated(deref, "Target", vec![ty.clone()]).map(Some);
+        }
+        Ok(None)
+    }
+
+    /// Dereferences an inferred expression until `accept` finds what it is looking for in its type.
+    pub(super) fn look_through<T>(
+        &mut self,
+        base: ExprId,
+        mut accept: impl FnMut(&mut Self, &Ty) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (start, span) = (self.found.exprs[base].clone(), self.span(base));
+        let mut steps: Vec<Adjustment> = Vec::new();
+        loop {
+            let ty = self.known(steps.last().map_or(&start, |last| &last.ty), span)?;
+            self.solver.span = span;
+            if let Some(found) = accept(self, &ty)? {
+                self.found.adjustments.insert(base, steps);
+                return Ok(Some(found));
+            }
+            if !self.step(&start, &mut steps)? {
+                return Ok(None);
+            }
+        }
+    }
+
+    pub(super) fn deref(&mut self, pointer: ExprId) -> Result<Ty> {
+        let (ty, span) = (self.expr(pointer, Expect::Nothing)?, self.span(pointer));
+        let ty = self.known(&ty, span)?;
+        self.target_of(&ty)?.ok_or_else(|| {
+            mistake(span, format!("kernels know of no `impl Deref for {}`", self.solver.show(&ty)))
+                .help("put the `impl` in a `#[device] mod` with its type")
+        })
+    }
+
+    pub(super) fn field(&mut self, expr: ExprId, base: ExprId, name: &str) -> Result<Ty> {
+        let ty = self.expr(base, Expect::Nothing)?;
+        let found = self.look_through(base, |infer, ty| match ty.head() {
+            Head::Tuple => Ok(name.parse().ok().and_then(|at: usize| Some((at, ty.args().get(at)?.clone())))),
+            Head::Adt(def) if infer.cx.adt(def).is_some_and(|adt| !adt.is_enum) => infer.named_field(ty, 0, name),
+            _ => Ok(None),
+        })?;
+        let missing = || mistake(self.span(expr), format!("`{}` has no field `{name}` in kernels", self.solver.show(&ty)));
+        let (at, ty) = found.ok_or_else(missing)?;
+        self.found.meanings.insert(expr, Meaning::Field(at));
+        Ok(ty)
+    }
+
+    /// The position and the type of a field of a struct or a variant.
+    pub(super) fn named_field(&mut self, of: &Ty, variant: usize, name: &str) -> Result<Option<(usize, Ty)>> {
+        let Head::Adt(def) = of.head() else { return Ok(None) };
+        let Some(at) = self.cx.field_position(def, variant, name) else { return Ok(None) };
+        Ok(Some((at, self.solver.instantiate(&self.cx.declaration(def)?.fields[variant][at], of.args())?)))
+    }
+
+    pub(super) fn index(&mut self, base: ExprId, index: ExprId, span: Span) -> Result<Ty> {
+        let ty = self.expr(base, Expect::Nothing)?;
+        let by = self.steered(index, None)?;
+        let by = if self.solver.table.kind(&by) == Some(Kind::Any) { self.learn(&by)? } else { by };
+        let of_trait = self.cx.lang().index;
+        let found = self.look_through(base, |infer, ty| {
+            if matches!(ty.head(), Head::Array | Head::Slice) && infer.solver.table.unify(&by, &Ty::usize()) {
+                return Ok(Some(ty.arg(0).clone()));
+            }
+            let args = vec![ty.clone(), by.clone()];
+            if ty.target().is_some() || !infer.solver.could_implement(of_trait, args.clone())? {
+                return Ok(None);
+            }
+            infer.associated(of_trait, "Output", args).map(Some)
+        })?;
+        found.ok_or_else(|| {
+            let (ty, by) = (self.solver.show(&ty), self.solver.show(&by));
+            mistake(span, format!("kernels cannot index `{ty}` by `{by}`"))
+                .help("put its `impl Index` in a `#[device] mod` with the type")
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! Questions about types that no longer have generic parameters.
+
+use super::solve::Solver;
+use super::written::mistake;
+use super::{Context, Head, TraitRef, Ty};
+use crate::ast::DefId;
+use crate::diagnostic::Result;
+use crate::span::Span;
+
+/// A function or a constant with all its generic arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Instance {
+    pub def: DefId,
+    pub args: Vec<Ty>,
+}
+
+impl Context<'_> {
+    /// Substitutes, then replaces each associated type and `impl Trait` by what it is.
+    pub fn concrete(&self, ty: &Ty, of: &Instance, span: Span) -> Result<Ty> {
+        let ty = ty.substitute(&of.args);
+        if !ty.has_aliases() {
+            return Ok(ty);
+        }
+        let mut solver = Solver::revealing(self, of.def, span);
+        let ty = solver.normalize(&ty)?;
+        solver.conclude(&ty)
+    }
+
+    /// For a trait's member, the `impl`'s own or else the trait's default. Anything else stands for itself.
+    pub fn dispatch(&self, def: DefId, args: Vec<Ty>, span: Span) -> Result<Instance> {
+        let Some(of_trait) = self.parent(def).filter(|&parent| self.is_trait(parent)) else {
+            return Ok(Instance { def, args });
+        };
+        let (trait_args, own_args) = args.split_at(self.generic_count(of_trait));
+        let mut solver = Solver::revealing(self, def, span);
+        let chosen = solver.impl_of(&TraitRef { def: of_trait, args: trait_args.to_vec() })?;
+        let Some((member, impl_args)) =
+            chosen.and_then(|(chosen, args)| Some((self.member(chosen, &self.item(def).name, false)?, args)))
+        else {
+            return Ok(Instance { def, args });
+        };
+        let mut args = solver.conclude(&Ty::tuple(impl_args))?.args().to_vec();
+        args.extend_from_slice(own_args);
+        if args.len() != self.generic_count(member) {
+            return Err(mistake(self.item(member).span, "this has other generic parameters than the trait's"));
+        }
+        Ok(Instance { def: member, args })
+    }
+
+    /// What an `impl Trait` is, given concrete arguments.
+    pub(super) fn reveal(&self, def: DefId, index: usize, args: Vec<Ty>, span: Span) -> Result<Ty> {
+        let instance = self.dispatch(def, args, span)?;
+        let hidden = if instance.def == def {
+            self.infer(def)?.hidden.get(index).cloned()
+        } else {
+            let result = self.concrete(&self.declaration(instance.def)?.ty, &instance, span)?;
+            counterpart(&self.declaration(def)?.ty, &result, Head::Opaque(def, index))
+        };
+        let hidden = hidden.ok_or_else(|| mistake(span, "cannot tell what this `impl Trait` stands for"))?;
+        self.concrete(&hidden, &instance, span)
+    }
+}
+
+/// The part of `ty` that stands where `pattern` has this head.
+fn counterpart(pattern: &Ty, ty: &Ty, head: Head) -> Option<Ty> {
+    if pattern.head() == head {
+        return Some(ty.clone());
+    }
+    pattern.args().iter().zip(ty.args()).find_map(|(pattern, ty)| counterpart(pattern, ty, head))
+}

@@ -1,0 +1,124 @@
+//! The items of `core` that the language itself refers to.
+
+use crate::ast::{BinaryOp, DefId};
+use crate::syntax;
+
+macro_rules! lang {
+    ($($field:ident $path:literal,)*) => {
+        pub struct Lang {
+            $(pub $field: DefId,)*
+            /// The traits whose methods every Rust module sees.
+            prelude: Vec<DefId>,
+            /// For each binary operator, its trait and its assigning form's.
+            operators: Vec<(BinaryOp, DefId, Option<DefId>)>,
+        }
+
+        impl Lang {
+            pub(super) fn find() -> Self {
+                Self {
+                    $($field: Self::item($path),)*
+                    prelude: PRELUDE.iter().filter_map(|path| syntax::core::get().item(path)).map(DefId::core).collect(),
+                    operators: OPERATORS.iter().map(|&(op, path, _)| {
+                        (op, Self::item(path), (!op.is_comparison()).then(|| Self::item(&format!("{path}Assign"))))
+                    }).collect(),
+                }
+            }
+        }
+    };
+}
+
+lang! {
+    copy "marker::Copy",
+    sized "marker::Sized",
+    send "marker::Send",
+    sync "marker::Sync",
+    clone "clone::Clone",
+    fn_shared "ops::Fn",
+    fn_mut "ops::FnMut",
+    fn_once "ops::FnOnce",
+    neg "ops::Neg",
+    not "ops::Not",
+    deref "ops::Deref",
+    deref_mut "ops::DerefMut",
+    index "ops::Index",
+    index_mut "ops::IndexMut",
+    range "ops::Range",
+    range_inclusive "ops::RangeInclusive",
+    iterator "iter::Iterator",
+    into_iterator "iter::IntoIterator",
+    option "option::Option",
+    number "num::Number",
+    integer "num::Integer",
+    float "num::Float",
+    atomic "atomic::Atomic",
+}
+
+const PRELUDE: &[&str] = &[
+    "clone::Clone",
+    "cmp::Eq",
+    "cmp::Ord",
+    "cmp::PartialEq",
+    "cmp::PartialOrd",
+    "convert::AsMut",
+    "convert::AsRef",
+    "convert::From",
+    "convert::Into",
+    "convert::TryFrom",
+    "convert::TryInto",
+    "default::Default",
+    "iter::DoubleEndedIterator",
+    "iter::ExactSizeIterator",
+    "iter::IntoIterator",
+    "iter::Iterator",
+];
+
+const OPERATORS: [(BinaryOp, &str, &str); 16] = [
+    (BinaryOp::Add, "ops::Add", "add"),
+    (BinaryOp::Sub, "ops::Sub", "sub"),
+    (BinaryOp::Mul, "ops::Mul", "mul"),
+    (BinaryOp::Div, "ops::Div", "div"),
+    (BinaryOp::Rem, "ops::Rem", "rem"),
+    (BinaryOp::BitAnd, "ops::BitAnd", "bitand"),
+    (BinaryOp::BitOr, "ops::BitOr", "bitor"),
+    (BinaryOp::BitXor, "ops::BitXor", "bitxor"),
+    (BinaryOp::Shl, "ops::Shl", "shl"),
+    (BinaryOp::Shr, "ops::Shr", "shr"),
+    (BinaryOp::Eq, "cmp::PartialEq", "eq"),
+    (BinaryOp::Ne, "cmp::PartialEq", "ne"),
+    (BinaryOp::Lt, "cmp::PartialOrd", "lt"),
+    (BinaryOp::Le, "cmp::PartialOrd", "le"),
+    (BinaryOp::Gt, "cmp::PartialOrd", "gt"),
+    (BinaryOp::Ge, "cmp::PartialOrd", "ge"),
+];
+
+impl Lang {
+    /// # Panics
+    /// If `core` lacks it, which any test would show.
+    pub fn item(path: &str) -> DefId {
+        DefId::core(syntax::core::get().item(path).unwrap_or_else(|| panic!("`core` has no `{path}`")))
+    }
+
+    pub fn is_in_prelude(&self, of_trait: DefId) -> bool {
+        self.prelude.contains(&of_trait)
+    }
+
+    /// Whether this member of a trait of `core` is, in std, a number's own: `u32::MAX`, `f32::EPSILON`.
+    pub fn stands_for_inherent(&self, of_trait: DefId, name: &str) -> bool {
+        of_trait == self.integer || of_trait == self.float || (of_trait == self.number && matches!(name, "MIN" | "MAX"))
+    }
+
+    pub fn is_callable(&self, of_trait: DefId) -> bool {
+        [self.fn_shared, self.fn_mut, self.fn_once].contains(&of_trait)
+    }
+
+    /// The trait behind `a op b`, or behind `a op= b`.
+    pub fn operator(&self, op: BinaryOp, assigns: bool) -> DefId {
+        let (_, plain, assigning) = self.operators[op as usize];
+        assigning.filter(|_| assigns).unwrap_or(plain)
+    }
+
+    /// The name of an operator's method.
+    pub fn operator_method(op: BinaryOp) -> &'static str {
+        OPERATORS[op as usize].2
+    }
+}

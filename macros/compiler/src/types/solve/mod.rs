@@ -1,0 +1,211 @@
+//! Trait solving: keeps the obligations that are not decided yet, and learns from them what it can.
+
+mod project;
+mod select;
+mod table;
+
+pub use table::{Kind, Table};
+
+use super::written::mistake;
+use super::{Context, Head, Predicate, TraitRef, Ty};
+use crate::ast::DefId;
+use crate::diagnostic::{Diagnostic, Result, Topic};
+use crate::span::Span;
+
+pub struct Solver<'a> {
+    pub cx: &'a Context<'a>,
+    pub table: Table,
+    /// The item whose body is being inferred.
+    pub owner: DefId,
+    /// Where new obligations come from.
+    pub span: Span,
+    /// The bounds in force in the owner.
+    assumed: Vec<Predicate>,
+    pending: Vec<Obligation>,
+    /// Whether types are concrete, so that `impl Trait` can be seen through.
+    reveals: bool,
+    /// Whether the answer decides something. Otherwise an obligation is only a source of types: rustc checks it.
+    probing: bool,
+    depth: u32,
+}
+
+struct Obligation {
+    predicate: Predicate,
+    span: Span,
+    depth: u32,
+    /// It need not be tried again until one of these variables is bound.
+    stalled_on: Vec<u32>,
+}
+
+enum Answer<T> {
+    Yes(T),
+    /// Too little is known yet.
+    Maybe,
+    No,
+}
+
+impl<'a> Solver<'a> {
+    /// How deeply one obligation may lead to another.
+    const MAX_DEPTH: u32 = 96;
+
+    /// A solver that assumes nothing.
+    pub fn new(cx: &'a Context<'a>, owner: DefId, span: Span) -> Self {
+        let (assumed, pending) = (Vec::new(), Vec::new());
+        Self { cx, table: Table::default(), owner, span, assumed, pending, reveals: false, probing: false, depth: 0 }
+    }
+
+    /// A solver for concrete types.
+    pub fn revealing(cx: &'a Context<'a>, owner: DefId, span: Span) -> Self {
+        Self { reveals: true, ..Self::new(cx, owner, span) }
+    }
+
+    /// Takes the owner's bounds as given.
+    pub fn assume_bounds(&mut self) -> Result<()> {
+        self.table.generic_literals = self.owner.is_core();
+        self.assumed = self.cx.elaborate(self.cx.requirements(self.owner)?)?;
+        for at in 0..self.assumed.len() {
+            self.assumed[at] = self.normalize_assumption(&self.assumed[at].clone())?;
+        }
+        Ok(())
+    }
+
+    pub fn sees_users_items(&self) -> bool {
+        self.reveals || !self.owner.is_core()
+    }
+
+    pub fn fresh_args(&mut self, def: DefId) -> Vec<Ty> {
+        (0..self.cx.generic_count(def)).map(|_| self.table.fresh()).collect()
+    }
+
+    pub fn show(&self, ty: &Ty) -> String {
+        match self.table.kind(ty) {
+            Some(Kind::Integer) => "{integer}".into(),
+            Some(Kind::Float) => "{float}".into(),
+            _ => self.cx.show(&self.table.resolve(ty), self.owner),
+        }
+    }
+
+    pub fn require(&mut self, predicate: Predicate) {
+        self.pending.push(Obligation { predicate, span: self.span, depth: self.depth, stalled_on: Vec::new() });
+    }
+
+    pub fn require_trait(&mut self, def: DefId, args: Vec<Ty>) {
+        self.require(Predicate::Implements(TraitRef { def, args }));
+    }
+
+    /// Requires all that using `def` with these arguments does.
+    pub fn require_for(&mut self, def: DefId, args: &[Ty]) -> Result<()> {
+        for predicate in self.cx.requirements(def)? {
+            self.require(predicate.substitute(args));
+        }
+        Ok(())
+    }
+
+    pub fn obligations(&self) -> impl Iterator<Item = &Predicate> {
+        self.pending.iter().map(|obligation| &obligation.predicate)
+    }
+
+    /// Whether `attempt` succeeds with nothing that it requires known to be false. It leaves no trace.
+    pub fn could(&mut self, attempt: impl FnOnce(&mut Self) -> Result<bool>) -> Result<bool> {
+        let (before, pending) = (self.table.snapshot(), std::mem::take(&mut self.pending));
+        let probing = std::mem::replace(&mut self.probing, true);
+        let answer = attempt(self).and_then(|succeeds| Ok(succeeds && self.work_off()?.is_none()));
+        self.table.roll_back(before);
+        (self.pending, self.probing) = (pending, probing);
+        answer
+    }
+
+    pub fn could_implement(&mut self, def: DefId, args: Vec<Ty>) -> Result<bool> {
+        self.could(|solver| {
+            solver.require_trait(def, args);
+            Ok(true)
+        })
+    }
+
+    /// Learns what it can from the pending obligations.
+    pub fn settle(&mut self) -> Result<()> {
+        self.work_off()?.map_or(Ok(()), |failed| Err(self.unmet(&failed.predicate, failed.span)))
+    }
+
+    /// Settles, and then `ty` must be fully known.
+    pub fn conclude(&mut self, ty: &Ty) -> Result<Ty> {
+        self.settle()?;
+        let ty = self.table.resolve(ty);
+        if ty.has_vars() { Err(self.unknown(self.span)) } else { Ok(ty) }
+    }
+
+    pub fn unknown(&self, span: Span) -> Diagnostic {
+        mistake(span, "cannot tell the type of this").help("write its type, as in `let x: u32 = …` or `sum::<f32>()`")
+    }
+
+    /// Tries the pending obligations until no more is learnt. Returns the first that is false.
+    fn work_off(&mut self) -> Result<Option<Obligation>> {
+        let (span, depth) = (self.span, self.depth);
+        let mut failed = None;
+        let mut again = !self.pending.is_empty();
+        while again && failed.is_none() {
+            let progress = self.table.progress();
+            again = false;
+            for mut obligation in std::mem::take(&mut self.pending) {
+                let stalled_on = &obligation.stalled_on;
+                if !stalled_on.is_empty() && !stalled_on.iter().any(|&var| self.table.is_bound(var)) {
+                    self.pending.push(obligation);
+                    continue;
+                }
+                (self.span, self.depth) = (obligation.span, obligation.depth + 1);
+                match self.attempt(&mut obligation)? {
+                    Answer::Yes(()) => again = true,
+                    Answer::Maybe => self.pending.push(obligation),
+                    Answer::No => {
+                        failed = Some(obligation);
+                        break;
+                    }
+                }
+            }
+            again = !self.pending.is_empty() && (again || progress != self.table.progress());
+        }
+        (self.span, self.depth) = (span, depth);
+        Ok(failed)
+    }
+
+    fn attempt(&mut self, obligation: &mut Obligation) -> Result<Answer<()>> {
+        self.check_depth()?;
+        obligation.predicate = self.normalize_inside(&obligation.predicate)?;
+        obligation.stalled_on.clear();
+        for arg in obligation.predicate.args() {
+            self.table.open_vars(arg, &mut obligation.stalled_on);
+        }
+        Ok(match &obligation.predicate {
+            Predicate::Implements(_) if obligation.stalled_on.is_empty() && !self.probing => Answer::Yes(()),
+            Predicate::Implements(of) => self.implement(of)?,
+            Predicate::Equals(projection, expected) => match self.project(projection)? {
+                Answer::Yes(ty) if self.table.unify(&ty, expected) => Answer::Yes(()),
+                Answer::Maybe => Answer::Maybe,
+                _ => Answer::No,
+            },
+        })
+    }
+
+    fn check_depth(&self) -> Result<()> {
+        if self.depth < Self::MAX_DEPTH {
+            return Ok(());
+        }
+        Err(Diagnostic::new(Topic::Limit, self.span, "the traits of this type depend on each other too deeply")
+            .help("use fewer nested adapters or wrappers"))
+    }
+
+    fn unmet(&self, predicate: &Predicate, span: Span) -> Diagnostic {
+        let of = match predicate {
+            Predicate::Implements(of) => of.clone(),
+            Predicate::Equals(projection, _) => self.trait_of(projection),
+        };
+        let of = TraitRef { args: of.args.iter().map(|arg| self.table.resolve(arg)).collect(), ..of };
+        let (subject, name) = (self.show(&of.args[0]), self.cx.show_trait(&of, self.owner));
+        let error = mistake(span, format!("kernels know of no `impl {name} for {subject}` that fits here"));
+        let is_users = |ty: &Ty| matches!(ty.head(), Head::Adt(def) if !def.is_core());
+        if of.def.is_core() && !of.args.iter().any(|arg| arg.any(&is_users)) {
+            return error.help("that part of std is not available in kernels: write it out with a loop or a `match`");
+        }
+        error.help("put the `impl` in a `#[device] mod` with its type or its trait, and name one of them in this function")
+    }
+}

@@ -1,0 +1,103 @@
+//! Replaces associated types by what they are.
+
+use super::select::Source;
+use super::{Answer, Solver};
+use crate::diagnostic::Result;
+use crate::types::written::mistake;
+use crate::types::{Head, Predicate, TraitRef, Ty};
+
+impl Solver<'_> {
+    /// A declared type, as seen with these generic arguments.
+    pub fn instantiate(&mut self, ty: &Ty, args: &[Ty]) -> Result<Ty> {
+        if ty.has_aliases() { self.normalize(&ty.substitute(args)) } else { Ok(ty.substitute(args)) }
+    }
+
+    /// An associated type that cannot be resolved yet becomes a variable with an obligation.
+    pub fn normalize(&mut self, ty: &Ty) -> Result<Ty> {
+        if !ty.has_aliases() {
+            return Ok(ty.clone());
+        }
+        let ty = Ty::new(ty.head(), self.normalize_all(ty.args())?);
+        match ty.head() {
+            Head::Projection(_) => {
+                self.depth += 1;
+                let answer = self.check_depth().and_then(|()| self.project(&ty));
+                self.depth -= 1;
+                if let Answer::Yes(known) = answer? {
+                    return Ok(known);
+                }
+                let var = self.table.fresh();
+                self.require(Predicate::Equals(ty, var.clone()));
+                Ok(var)
+            }
+            Head::Opaque(def, index) if self.reveals => {
+                let args = self.conclude(&Ty::tuple(ty.args().to_vec()))?.args().to_vec();
+                self.cx.nested(def, || self.cx.reveal(def, index, args, self.span))
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    fn normalize_all(&mut self, types: &[Ty]) -> Result<Vec<Ty>> {
+        types.iter().map(|ty| self.normalize(ty)).collect()
+    }
+
+    /// Normalizes the types in a predicate, but not the projection that it is about.
+    pub(super) fn normalize_inside(&mut self, predicate: &Predicate) -> Result<Predicate> {
+        let args = self.normalize_all(predicate.args())?;
+        Ok(match predicate {
+            Predicate::Implements(of) => Predicate::Implements(TraitRef { def: of.def, args }),
+            Predicate::Equals(projection, ty) => Predicate::Equals(Ty::new(projection.head(), args), self.normalize(ty)?),
+        })
+    }
+
+    /// Likewise, but what cannot be resolved stays as it is: an assumption brings no obligations.
+    pub(super) fn normalize_assumption(&mut self, predicate: &Predicate) -> Result<Predicate> {
+        let others = std::mem::take(&mut self.pending);
+        let normalized = self.normalize_inside(predicate)?;
+        let is_decided = self.work_off()?.is_none() && self.pending.is_empty();
+        self.pending = others;
+        Ok(if is_decided { normalized.map(|ty| self.table.resolve(ty)) } else { predicate.clone() })
+    }
+
+    /// The trait that a projection is a member of.
+    pub fn trait_of(&self, projection: &Ty) -> TraitRef {
+        let Head::Projection(member) = projection.head() else { unreachable!("only projections are projected") };
+        let def = self.cx.parent(member).unwrap_or(member);
+        TraitRef { def, args: projection.args().iter().take(self.cx.generic_count(def)).cloned().collect() }
+    }
+
+    pub(super) fn project(&mut self, projection: &Ty) -> Result<Answer<Ty>> {
+        let of = self.trait_of(projection);
+        let subject = self.table.shallow(&of.args[0]);
+        if !subject.is_var() {
+            let about = |assumed: &Predicate| matches!(assumed, Predicate::Equals(it, _) if it.head() == projection.head());
+            let candidates = self.assumptions(&subject, about)?;
+            match self.match_assumption(candidates, projection.args()) {
+                // `I: Iterator<Item = I::Item>` says nothing.
+                Answer::Yes(Predicate::Equals(it, ty)) if it == ty => return Ok(Answer::Yes(ty)),
+                Answer::Yes(Predicate::Equals(_, ty)) => return self.normalize(&ty).map(Answer::Yes),
+                Answer::Maybe => return Ok(Answer::Maybe),
+                _ => {}
+            }
+        }
+        Ok(Answer::Yes(match self.select(&of)? {
+            Answer::Maybe => return Ok(Answer::Maybe),
+            Answer::No => return Ok(Answer::No),
+            Answer::Yes(Source::Assumed) => projection.clone(),
+            Answer::Yes(Source::Callable(result)) => result,
+            Answer::Yes(Source::BuiltIn(parts)) => {
+                self.normalize(&Ty::new(projection.head(), [&parts, &of.args[1..]].concat()))?
+            }
+            Answer::Yes(Source::Impl(def, mut args)) => {
+                let Head::Projection(declared) = projection.head() else { return Ok(Answer::No) };
+                let name = &self.cx.item(declared).name;
+                let missing = || mistake(self.cx.item(def).span, format!("this `impl` lacks `type {name}`"));
+                let member = self.cx.member(def, name, true).ok_or_else(missing)?;
+                self.determine(def, &args)?;
+                args.extend_from_slice(&projection.args()[of.args.len()..]);
+                self.instantiate(&self.cx.declaration(member)?.ty, &args)?
+            }
+        }))
+    }
+}

@@ -1,0 +1,214 @@
+//! Chooses what makes a type implement a trait: a bound, the language, or an `impl`.
+
+use super::{Answer, Kind, Solver};
+use crate::ast::DefId;
+use crate::diagnostic::Result;
+use crate::types::{Head, Predicate, TraitRef, Ty};
+
+pub(super) enum Source {
+    /// A bound in force, or a promise about an associated type or an `impl Trait`.
+    Assumed,
+    /// The language, provided that these types have the trait too.
+    BuiltIn(Vec<Ty>),
+    /// A closure or a function, with its result.
+    Callable(Ty),
+    /// With the `impl`'s own generic arguments.
+    Impl(DefId, Vec<Ty>),
+}
+
+impl Solver<'_> {
+    pub(super) fn implement(&mut self, of: &TraitRef) -> Result<Answer<()>> {
+        match self.select(of)? {
+            Answer::Yes(Source::Impl(def, args)) => self.require_for(def, &args)?,
+            Answer::Yes(Source::BuiltIn(parts)) => {
+                for part in parts {
+                    self.require_trait(of.def, [&[part], &of.args[1..]].concat());
+                }
+            }
+            Answer::Yes(Source::Assumed | Source::Callable(_)) => {}
+            Answer::Maybe => return Ok(Answer::Maybe),
+            Answer::No => return Ok(Answer::No),
+        }
+        Ok(Answer::Yes(()))
+    }
+
+    /// The `impl` for concrete types, unless the language provides it.
+    pub fn impl_of(&mut self, of: &TraitRef) -> Result<Option<(DefId, Vec<Ty>)>> {
+        match self.select(of)? {
+            Answer::Yes(Source::Impl(def, args)) => {
+                self.determine(def, &args)?;
+                Ok(Some((def, args)))
+            }
+            Answer::Yes(_) => Ok(None),
+            Answer::Maybe | Answer::No => Err(self.unmet(&Predicate::Implements(of.clone()), self.span)),
+        }
+    }
+
+    /// Learns those of an `impl`'s arguments that only its bounds decide, as `B` in `F: FnMut() -> B`.
+    pub(super) fn determine(&mut self, def: DefId, args: &[Ty]) -> Result<()> {
+        if args.iter().any(|arg| self.table.kind(arg) == Some(Kind::Any)) {
+            for predicate in &self.cx.declaration(def)?.predicates {
+                if let Predicate::Equals(..) = predicate {
+                    self.require(predicate.substitute(args));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// If only one source can apply, unifies the trait's arguments with it.
+    pub(super) fn select(&mut self, of: &TraitRef) -> Result<Answer<Source>> {
+        let subject = self.table.shallow(&of.args[0]);
+        match self.table.kind(&subject) {
+            Some(Kind::Any) => return Ok(Answer::Maybe),
+            Some(_) => {}
+            None => match self.select_assumption(of, &subject)? {
+                Answer::No => {}
+                answer => return Ok(answer),
+            },
+        }
+        match self.select_built_in(of, &subject)? {
+            Answer::No => self.select_impl(of, &subject),
+            answer => Ok(answer),
+        }
+    }
+
+    /// The bounds and promises that could speak of `subject`.
+    pub(super) fn assumptions(&mut self, subject: &Ty, about: impl Fn(&Predicate) -> bool) -> Result<Vec<Predicate>> {
+        let mut found: Vec<_> = self.assumed.iter().filter(|assumed| about(assumed)).cloned().collect();
+        if subject.has_aliases() {
+            for promise in self.cx.promises(&self.table.resolve(subject))? {
+                // Normalizing a promise about another type could ask this question again.
+                if about(&promise) && promise.args()[0].head() == subject.head() {
+                    let promise = self.normalize_assumption(&promise)?;
+                    if !found.contains(&promise) {
+                        found.push(promise);
+                    }
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// The one of `candidates` whose trait arguments can be `args`, which they then are.
+    pub(super) fn match_assumption(&mut self, mut candidates: Vec<Predicate>, args: &[Ty]) -> Answer<Predicate> {
+        candidates.retain(|candidate| self.could_unify(candidate.args(), args));
+        match candidates.pop() {
+            None => Answer::No,
+            Some(last) if candidates.iter().any(|other| other.args() != last.args()) => Answer::Maybe,
+            Some(last) => {
+                self.table.unify_all(last.args(), args);
+                Answer::Yes(last)
+            }
+        }
+    }
+
+    /// Whether a bound in force, rather than an `impl`, gives `subject` this trait.
+    pub fn is_bound_by(&mut self, subject: &Ty, def: DefId) -> Result<bool> {
+        let subject = self.table.resolve(subject);
+        let bounds = self.assumptions(&subject, |bound| matches!(bound, Predicate::Implements(of) if of.def == def))?;
+        Ok(bounds.iter().any(|bound| bound.args()[0] == subject))
+    }
+
+    fn could_unify(&mut self, a: &[Ty], b: &[Ty]) -> bool {
+        let before = self.table.snapshot();
+        let could = self.table.unify_all(a, b);
+        self.table.roll_back(before);
+        could
+    }
+
+    fn select_assumption(&mut self, of: &TraitRef, subject: &Ty) -> Result<Answer<Source>> {
+        let about = |bound: &Predicate| matches!(bound, Predicate::Implements(bound) if bound.def == of.def);
+        let candidates = self.assumptions(subject, about)?;
+        Ok(match self.match_assumption(candidates, &of.args) {
+            Answer::Yes(_) => Answer::Yes(Source::Assumed),
+            Answer::Maybe => Answer::Maybe,
+            Answer::No => Answer::No,
+        })
+    }
+
+    fn select_built_in(&mut self, of: &TraitRef, subject: &Ty) -> Result<Answer<Source>> {
+        let lang = self.cx.lang();
+        let is_code = matches!(subject.head(), Head::Closure(..) | Head::Function(_) | Head::Constructor(..));
+        let parts = match subject.head() {
+            _ if of.def == lang.sized && subject.is_unsized() => return Ok(Answer::No),
+            _ if [lang.sized, lang.send, lang.sync].contains(&of.def) => Vec::new(),
+            _ if is_code && [lang.copy, lang.clone].contains(&of.def) => Vec::new(),
+            _ if is_code && lang.is_callable(of.def) => {
+                let (params, result) = self.signature(subject)?;
+                let fits = of.args.get(1).is_some_and(|args| self.table.unify(args, &Ty::tuple(params)));
+                return Ok(if fits { Answer::Yes(Source::Callable(result)) } else { Answer::No });
+            }
+            Head::Ref { .. } if lang.is_callable(of.def) => subject.args().to_vec(),
+            _ if of.def != lang.copy || subject.is_unsized() => return Ok(Answer::No),
+            Head::Primitive(_) | Head::Var(_) | Head::Never | Head::Ref { mutable: false } => Vec::new(),
+            Head::Tuple => subject.args().to_vec(),
+            Head::Array => vec![subject.arg(0).clone()],
+            _ => return Ok(Answer::No),
+        };
+        Ok(Answer::Yes(Source::BuiltIn(parts)))
+    }
+
+    /// The parameters and the result of a closure, a function or a constructor.
+    pub fn signature(&mut self, code: &Ty) -> Result<(Vec<Ty>, Ty)> {
+        let (declaration, variant) = match (code.head(), code.args()) {
+            (Head::Function(def), _) => (self.cx.declaration(def)?, None),
+            (Head::Constructor(def, variant), _) => (self.cx.declaration(def)?, Some(variant)),
+            (_, [.., params, result]) => return Ok((params.args().to_vec(), result.clone())),
+            _ => return Err(self.unknown(self.span)),
+        };
+        let params = variant.map_or(&declaration.params, |variant| &declaration.fields[variant]);
+        let params = params.iter().map(|param| self.instantiate(param, code.args())).collect::<Result<_>>()?;
+        Ok((params, self.instantiate(&declaration.ty, code.args())?))
+    }
+
+    fn select_impl(&mut self, of: &TraitRef, subject: &Ty) -> Result<Answer<Source>> {
+        let head = subject.head();
+        let mut fitting = Vec::new();
+        for candidate in self.cx.impls(of.def, self.sees_users_items()) {
+            let may_fit = match (candidate.head, head) {
+                (None, _) | (Some(Head::Primitive(_)), Head::Var(_)) => true,
+                (Some(own), _) => own == head,
+            };
+            if may_fit {
+                fitting.push(candidate.def);
+            }
+        }
+        // Headers are cheap to compare; bounds are looked at only where the headers leave a choice.
+        for with_bounds in [false, true] {
+            if fitting.len() > 1 {
+                fitting = self.winnow(&fitting, of, with_bounds)?;
+            }
+        }
+        Ok(match fitting[..] {
+            [only] => self.match_impl(only, of)?.map_or(Answer::No, |args| Answer::Yes(Source::Impl(only, args))),
+            [] => Answer::No,
+            _ => Answer::Maybe,
+        })
+    }
+
+    fn winnow(&mut self, candidates: &[DefId], of: &TraitRef, with_bounds: bool) -> Result<Vec<DefId>> {
+        let mut left = Vec::new();
+        for &candidate in candidates {
+            let fits = self.could(|solver| match solver.match_impl(candidate, of)? {
+                Some(args) if with_bounds => solver.require_for(candidate, &args).map(|()| true),
+                args => Ok(args.is_some()),
+            })?;
+            if fits {
+                left.push(candidate);
+            }
+            if with_bounds && left.len() == 2 {
+                break;
+            }
+        }
+        Ok(left)
+    }
+
+    fn match_impl(&mut self, def: DefId, of: &TraitRef) -> Result<Option<Vec<Ty>>> {
+        let declaration = self.cx.declaration(def)?;
+        let Some(header) = &declaration.of_trait else { return Ok(None) };
+        let args = self.fresh_args(def);
+        let header = header.args.iter().map(|arg| self.instantiate(arg, &args)).collect::<Result<Vec<_>>>()?;
+        Ok(self.table.unify_all(&header, &of.args).then_some(args))
+    }
+}

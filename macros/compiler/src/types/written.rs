@@ -1,0 +1,259 @@
+//! Reads types, bounds and generic arguments as they are written.
+
+use super::solve::Table;
+use super::{Context, Head, Predicate, TraitRef, Ty};
+use crate::ast::{Base, Bound, ConstArg, DefId, GenericArg, ItemKind, Path, Segment, Type, TypeKind};
+use crate::diagnostic::{Diagnostic, Result, Topic};
+use crate::span::Span;
+
+pub struct Reader<'r> {
+    cx: &'r Context<'r>,
+    /// The item in which they are written.
+    owner: DefId,
+    /// In a body, where the variables for `_` come from.
+    table: Option<&'r mut Table>,
+    /// The bounds of each `impl Trait` read so far.
+    pub promises: Vec<Vec<Predicate>>,
+}
+
+impl<'r> Reader<'r> {
+    pub fn new(cx: &'r Context<'r>, owner: DefId) -> Self {
+        Self { cx, owner, table: None, promises: Vec::new() }
+    }
+
+    pub fn in_body(cx: &'r Context<'r>, owner: DefId, table: &'r mut Table) -> Self {
+        Self { table: Some(table), ..Self::new(cx, owner) }
+    }
+
+    pub fn ty(&mut self, ty: &Type) -> Result<Ty> {
+        Ok(match &ty.kind {
+            TypeKind::Path(path) => self.path(path, &path.rest, false)?,
+            TypeKind::Ref { to, mutable } => self.ty(to)?.reference(*mutable),
+            TypeKind::Slice(element) => self.ty(element)?.slice(),
+            TypeKind::Array(element, len) => {
+                Ty::new(Head::Array, vec![self.ty(element)?, self.const_arg(len, &Ty::usize(), ty.span)?])
+            }
+            TypeKind::Tuple(fields) => Ty::tuple(fields.iter().map(|field| self.ty(field)).collect::<Result<_>>()?),
+            TypeKind::Impl(_) if self.table.is_some() => return Err(mistake(ty.span, "`impl Trait` cannot stand here")),
+            TypeKind::Impl(bounds) => {
+                let index = self.promises.len();
+                let opaque = Ty::new(Head::Opaque(self.owner, index), self.cx.identity(self.owner));
+                self.promises.push(Vec::new());
+                self.promises[index] = self.bounds(&opaque, bounds)?;
+                opaque
+            }
+            TypeKind::Never => Ty::never(),
+            TypeKind::Infer => self.hole(ty.span)?,
+        })
+    }
+
+    /// The type that a path's base and these segments name. In an expression, arguments left out are inferred.
+    pub fn path(&mut self, path: &Path, mut rest: &[Segment], in_expression: bool) -> Result<Ty> {
+        let mut ty = match &path.base {
+            Base::Generic(index) => Ty::leaf(Head::Param(*index)),
+            Base::Primitive(primitive) => Ty::primitive(*primitive),
+            Base::SelfOf(item) => {
+                let def = self.owner.sibling(*item);
+                match &self.cx.item(def).kind {
+                    ItemKind::Impl { self_type, .. } => self.cx.nested(def, || Reader::new(self.cx, def).ty(self_type))?,
+                    _ => Ty::new(Head::Adt(def), self.cx.identity(def)),
+                }
+            }
+            Base::Qualified(ty, None) => self.ty(ty)?,
+            Base::Qualified(ty, Some(of)) => {
+                let ty = self.ty(ty)?;
+                let of = self.trait_ref(of, ty)?;
+                let (first, others) = rest.split_first().ok_or_else(|| not_a_type(path))?;
+                rest = others;
+                self.projection(of, &first.name)?.ok_or_else(|| no_associated_type(first))?
+            }
+            base => {
+                let def = self.cx.base_item(self.owner, base).ok_or_else(|| not_a_type(path))?;
+                let args = self.args(def, Vec::new(), &path.args, in_expression, path.span)?;
+                match self.cx.item(def).kind {
+                    ItemKind::Adt(_) => Ty::new(Head::Adt(def), args),
+                    ItemKind::Type { .. } => self.cx.declaration(def)?.ty.substitute(&args),
+                    _ => return Err(not_a_type(path)),
+                }
+            }
+        };
+        for segment in rest {
+            ty = self.cx.nested(self.owner, || self.associated(&ty, segment))?;
+        }
+        // An associated type may have generic parameters of its own.
+        match (ty.head(), path.rest.last()) {
+            (Head::Projection(def), Some(last)) if ty.args().len() < self.cx.generic_count(def) => {
+                Ok(Ty::new(ty.head(), self.args(def, ty.args().to_vec(), &last.args, false, last.span)?))
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    /// `T::Name`, from the bounds on `T` that are in force here.
+    fn associated(&self, of: &Ty, segment: &Segment) -> Result<Ty> {
+        let declares = |from: DefId, path: &Path| {
+            self.cx.base_item(from, &path.base).is_some_and(|def| self.declares(def, &segment.name, 0))
+        };
+        let mut scope = Some(self.owner);
+        while let Some(def) = scope {
+            let item = self.cx.item(def);
+            let mut reader = Reader::new(self.cx, def);
+            if self.cx.is_trait(def) && of.head() == Head::Param(0) {
+                let own = TraitRef { def, args: self.cx.identity(def) };
+                if let Some(found) = self.projection(own, &segment.name)? {
+                    return Ok(found);
+                }
+            }
+            // Bounds are read one by one, and only if they have the name: the others may mention this very type.
+            let implemented = match &item.kind {
+                ItemKind::Impl { self_type, of_trait: Some(path), .. } => Some((self_type, path)),
+                _ => None,
+            };
+            let bounds = item.generics.bounds.iter().map(|(subject, bound)| (subject, &bound.path));
+            for (subject, path) in implemented.into_iter().chain(bounds) {
+                if declares(def, path) && may_be(subject, of) && reader.ty(subject)? == *of {
+                    let bound = reader.trait_ref(path, of.clone())?;
+                    return self.projection(bound, &segment.name)?.ok_or_else(|| no_associated_type(segment));
+                }
+            }
+            scope = self.cx.parent(def);
+        }
+        for promise in self.cx.promises(of)? {
+            if let Predicate::Implements(bound) = promise
+                && bound.args[0] == *of
+                && let Some(member) = self.cx.member(bound.def, &segment.name, true)
+            {
+                return Ok(Ty::new(Head::Projection(member), bound.args));
+            }
+        }
+        Err(no_associated_type(segment))
+    }
+
+    fn supertraits(&self, of: DefId) -> impl Iterator<Item = (DefId, &'r Path)> + use<'r> {
+        let cx = self.cx;
+        let on_self = |subject: &Type| {
+            matches!(&subject.kind, TypeKind::Path(path) if matches!(path.base, Base::Generic(0)) && path.rest.is_empty())
+        };
+        let bounds = cx.item(of).generics.bounds.iter().filter(move |(subject, _)| on_self(subject));
+        bounds.filter_map(move |(_, bound)| Some((cx.base_item(of, &bound.path.base)?, &bound.path)))
+    }
+
+    /// Whether a trait or one above it has an associated type of this name.
+    fn declares(&self, of: DefId, name: &str, depth: u32) -> bool {
+        const MAX_SUPERTRAIT_DEPTH: u32 = 12;
+        self.cx.member(of, name, true).is_some()
+            || (depth < MAX_SUPERTRAIT_DEPTH && self.supertraits(of).any(|(above, _)| self.declares(above, name, depth + 1)))
+    }
+
+    fn projection(&self, of: TraitRef, name: &str) -> Result<Option<Ty>> {
+        if let Some(member) = self.cx.member(of.def, name, true) {
+            return Ok(Some(Ty::new(Head::Projection(member), of.args)));
+        }
+        let Some((_, path)) = self.supertraits(of.def).find(|&(above, _)| self.declares(above, name, 0)) else {
+            return Ok(None);
+        };
+        let above = Reader::new(self.cx, of.def).trait_ref(path, Ty::leaf(Head::Param(0)))?;
+        self.cx.nested(of.def, || self.projection(above.substitute(&of.args), name))
+    }
+
+    pub fn trait_ref(&mut self, path: &Path, subject: Ty) -> Result<TraitRef> {
+        match self.cx.base_item(self.owner, &path.base) {
+            Some(def) if self.cx.is_trait(def) => {
+                Ok(TraitRef { def, args: self.args(def, vec![subject], &path.args, false, path.span)? })
+            }
+            _ => Err(mistake(path.span, "this is not a trait")),
+        }
+    }
+
+    pub fn bounds(&mut self, subject: &Ty, bounds: &[Bound]) -> Result<Vec<Predicate>> {
+        let mut all = Vec::new();
+        for bound in bounds {
+            let of = self.trait_ref(&bound.path, subject.clone())?;
+            all.push(Predicate::Implements(of.clone()));
+            for (name, ty) in &bound.associated {
+                let missing = || mistake(ty.span, format!("this trait has no associated type `{name}`"));
+                all.push(Predicate::Equals(self.projection(of.clone(), name)?.ok_or_else(missing)?, self.ty(ty)?));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Completes the arguments of `def`, of which `args` are known and `written` come next.
+    pub fn args(
+        &mut self,
+        def: DefId,
+        mut args: Vec<Ty>,
+        written: &[GenericArg],
+        in_expression: bool,
+        span: Span,
+    ) -> Result<Vec<Ty>> {
+        let mut given = written.iter();
+        while let Some((declarer, param)) = self.cx.generic(def, args.len()) {
+            let const_type = self.cx.const_param_type(def, args.len())?;
+            args.push(match (given.next(), &param.default) {
+                (Some(arg), _) => self.arg(arg, const_type, span)?,
+                (None, Some(default)) if !(in_expression && written.is_empty()) => {
+                    let read = || Reader::new(self.cx, declarer).arg(default, const_type, span);
+                    self.cx.nested(declarer, read)?.substitute(&args)
+                }
+                (None, _) => self.hole(span)?,
+            });
+        }
+        match given.next() {
+            Some(_) => Err(mistake(span, format!("`{}` takes fewer generic arguments", self.cx.item(def).name))),
+            None => Ok(args),
+        }
+    }
+
+    fn arg(&mut self, arg: &GenericArg, const_type: Option<Ty>, span: Span) -> Result<Ty> {
+        match (arg, const_type) {
+            (GenericArg::Type(Type { kind: TypeKind::Path(path), .. }), Some(ty)) => self.const_path(path, &ty),
+            (GenericArg::Type(ty), _) => self.ty(ty),
+            (GenericArg::Const(arg), Some(ty)) => self.const_arg(arg, &ty, span),
+            (GenericArg::Const(_), None) => Err(mistake(span, "a type belongs here, not a constant")),
+        }
+    }
+
+    pub fn const_arg(&mut self, arg: &ConstArg, ty: &Ty, span: Span) -> Result<Ty> {
+        match arg {
+            ConstArg::Literal(value) => Ok(Ty::leaf(Head::Value(*value))),
+            ConstArg::Path(path) => self.const_path(path, ty),
+            ConstArg::Anonymous(item) => {
+                let def = self.owner.sibling(*item);
+                Ok(Ty::leaf(Head::Value(self.cx.const_value(def, self.cx.identity(def), ty)?)))
+            }
+            ConstArg::Infer => self.hole(span),
+        }
+    }
+
+    fn const_path(&mut self, path: &Path, ty: &Ty) -> Result<Ty> {
+        if let (Base::Generic(index), []) = (&path.base, &path.rest[..]) {
+            return Ok(Ty::leaf(Head::Param(*index)));
+        }
+        let (def, args) = super::infer::constant(self.cx, self.owner, path)?;
+        Ok(Ty::leaf(Head::Value(self.cx.const_value(def, args, ty)?)))
+    }
+
+    fn hole(&mut self, span: Span) -> Result<Ty> {
+        self.table.as_mut().map(|table| table.fresh()).ok_or_else(|| mistake(span, "this type must be written in full"))
+    }
+}
+
+/// A cheap test that keeps `where T::Item: Trait` from being read while `T::Item` is being looked for.
+fn may_be(written: &Type, ty: &Ty) -> bool {
+    let is_projection = matches!(&written.kind, TypeKind::Path(path) if !path.rest.is_empty());
+    is_projection == matches!(ty.head(), Head::Projection(_))
+}
+
+pub fn mistake(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Topic::Mistake, span, message)
+}
+
+fn not_a_type(path: &Path) -> Diagnostic {
+    mistake(path.span, "this is not a type")
+}
+
+fn no_associated_type(segment: &Segment) -> Diagnostic {
+    mistake(segment.span, format!("no bound here has an associated type `{}`", segment.name))
+        .help(format!("name its trait: `<T as Trait>::{}`", segment.name))
+}
