@@ -129,6 +129,16 @@ impl<'a> Context<'a> {
         Ty::new(Head::Projection(self.member(of, name, true).expect("`core` declares it")), args)
     }
 
+    /// A function or a constant of a trait of `core`.
+    pub fn core_member(&self, of: DefId, name: &str) -> DefId {
+        self.member(of, name, false).expect("`core` declares it")
+    }
+
+    pub fn as_enum(&self, ty: &Ty) -> Option<(DefId, &'a ast::Adt)> {
+        let Head::Adt(def) = ty.head() else { return None };
+        Some((def, self.adt(def).filter(|adt| adt.is_enum)?))
+    }
+
     pub fn field_position(&self, of: DefId, variant: usize, name: &str) -> Option<usize> {
         self.adt(of)?.variants[variant].fields.iter().position(|(own, _)| **own == *name)
     }
@@ -225,7 +235,7 @@ impl<'a> Context<'a> {
     }
 
     /// Runs a query that may, in invalid Rust, lead back to itself.
-    pub(super) fn nested<T>(&self, def: DefId, query: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn nested<T>(&self, def: DefId, query: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.depth.get() == Self::MAX_DEPTH {
             let item = self.item(def);
             let message = format!("`{}` is defined in terms of itself, or through too many other items", item.name);

@@ -26,6 +26,11 @@ impl Context<'_> {
         }
     }
 
+    /// For a type without generic parameters.
+    pub fn show_concrete(&self, ty: &Ty) -> String {
+        self.show(ty, self.lang().sized)
+    }
+
     pub(super) fn show_trait(&self, of: &TraitRef, owner: DefId) -> String {
         self.show_item(of.def, &of.args[1..], owner)
     }

@@ -3,7 +3,7 @@
 use super::solve::Solver;
 use super::written::mistake;
 use super::{Context, Head, TraitRef, Ty};
-use crate::ast::DefId;
+use crate::ast::{DefId, ExprId};
 use crate::diagnostic::Result;
 use crate::span::Span;
 
@@ -14,7 +14,26 @@ pub struct Instance {
     pub args: Vec<Ty>,
 }
 
+impl Instance {
+    /// The instance that a closure type is written in, and which of its closures it is.
+    pub fn of_closure(ty: &Ty) -> Option<(Self, ExprId)> {
+        let (Head::Closure(def, expr), [args @ .., _, _]) = (ty.head(), ty.args()) else { return None };
+        Some((Self { def, args: args.to_vec() }, expr))
+    }
+}
+
 impl Context<'_> {
+    /// The types of the fields of a struct or a variant.
+    pub fn field_types(&self, of: &Ty, variant: usize, span: Span) -> Result<Vec<Ty>> {
+        let Head::Adt(def) = of.head() else { return Ok(Vec::new()) };
+        let instance = Instance { def, args: of.args().to_vec() };
+        self.declaration(def)?.fields[variant].iter().map(|field| self.concrete(field, &instance, span)).collect()
+    }
+
+    pub fn implements(&self, of_trait: DefId, args: Vec<Ty>, span: Span) -> Result<bool> {
+        Solver::revealing(self, of_trait, span).could_implement(of_trait, args)
+    }
+
     /// Substitutes, then replaces each associated type and `impl Trait` by what it is.
     pub fn concrete(&self, ty: &Ty, of: &Instance, span: Span) -> Result<Ty> {
         let ty = ty.substitute(&of.args);

@@ -177,6 +177,11 @@ impl Ty {
         self.as_primitive().is_some() && !self.is_unsized()
     }
 
+    /// A closure, a function or a constructor.
+    pub fn is_code(&self) -> bool {
+        matches!(self.head(), Head::Closure(..) | Head::Function(_) | Head::Constructor(..))
+    }
+
     /// Whether only bounds say what this type can do.
     pub fn is_abstract(&self) -> bool {
         matches!(self.head(), Head::Param(_) | Head::Projection(_) | Head::Opaque(..))

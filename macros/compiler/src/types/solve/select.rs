@@ -129,7 +129,7 @@ impl Solver<'_> {
 
     fn select_built_in(&mut self, of: &TraitRef, subject: &Ty) -> Result<Answer<Source>> {
         let lang = self.cx.lang();
-        let is_code = matches!(subject.head(), Head::Closure(..) | Head::Function(_) | Head::Constructor(..));
+        let is_code = subject.is_code();
         let parts = match subject.head() {
             _ if of.def == lang.sized && subject.is_unsized() => return Ok(Answer::No),
             _ if [lang.sized, lang.send, lang.sync].contains(&of.def) => Vec::new(),

@@ -1,0 +1,98 @@
+//! Calls.
+
+use super::place::{Place, project};
+use super::{Builder, mistake, undefined};
+use crate::Name;
+use crate::ast::{DefId, ExprId};
+use crate::diagnostic::Result;
+use crate::ir::{self, Expr, ExprKind, StmtKind};
+use crate::lower::function::Callee;
+use crate::span::Span;
+use crate::types::{Head, Instance, Lang, Meaning, Ty};
+
+impl Builder<'_, '_> {
+    pub(super) fn call_expr(&mut self, callee: ExprId, args: &[ExprId], span: Span) -> Result<Expr> {
+        let mut ty = self.type_of(callee)?;
+        let mut place = self.place(callee, true)?.into_expr();
+        while let Some(target) = ty.target() {
+            (place, ty) = (place.dereference(), target.clone());
+        }
+        if let Some((instance, closure)) = Instance::of_closure(&ty) {
+            let captures = self.borrow(Place::Sized(place), true, span);
+            let args = self.values(vec![captures], args)?;
+            return self.call(Callee { closure: Some(closure), ..instance.into() }, args, span);
+        }
+        let args = self.values(Vec::new(), args)?;
+        match ty.head() {
+            Head::Function(def) => self.call_item(def, ty.args().to_vec(), args, span),
+            Head::Constructor(def, variant) => self.construct(&Ty::new(Head::Adt(def), ty.args().to_vec()), variant, args, span),
+            _ => Err(mistake(span, "this cannot be called")),
+        }
+    }
+
+    pub(super) fn method_call(&mut self, expr: ExprId, receiver: ExprId, args: &[ExprId]) -> Result<Expr> {
+        let span = self.span(expr);
+        let Meaning::Function(def, generics) = &self.inference.meanings[expr] else { return Err(mistake(span, "this is no method")) };
+        let (def, generics) = (*def, self.all_concrete(generics, span)?);
+        let receiver = self.value(receiver)?;
+        let args = self.values(vec![receiver], args)?;
+        // A panic names the method's place, not the start of a chain that may be lines long.
+        let span = if let crate::ast::ExprKind::MethodCall { method, .. } = &self.body.exprs[expr].kind { method.span } else { span };
+        self.call_item(def, generics, args, span)
+    }
+
+    /// Calls a method of a trait of `core`.
+    pub(super) fn call_trait(&mut self, of: DefId, method: &str, generics: Vec<Ty>, args: Vec<Expr>, span: Span) -> Result<Expr> {
+        self.call_item(self.cx.core_member(of, method), generics, args, span)
+    }
+
+    /// Calls the function of `core` that does an operation on 128 bits.
+    pub(super) fn call_wide(&mut self, name: &str, generics: Vec<Ty>, args: Vec<Expr>, span: Span) -> Result<Expr> {
+        self.call_item(Lang::item(&format!("wide::{name}")), generics, args, span)
+    }
+
+    pub(super) fn call_item(&mut self, def: DefId, generics: Vec<Ty>, args: Vec<Expr>, span: Span) -> Result<Expr> {
+        let instance = self.cx.dispatch(def, generics, span)?;
+        if !instance.def.is_core() {
+            return self.call(instance.into(), args, span);
+        }
+        if self.cx.function(instance.def).is_some_and(|function| function.body.is_none()) {
+            return self.intrinsic(&instance, args, span);
+        }
+        let texts = args.iter().enumerate().filter_map(|(at, arg)| Some((at, self.text_of(arg)?))).collect();
+        self.call(Callee { texts, ..instance.into() }, args, span)
+    }
+
+    fn call(&mut self, callee: Callee, args: Vec<Expr>, span: Span) -> Result<Expr> {
+        let (instance, closure) = (callee.instance.clone(), callee.closure);
+        let function = self.lowerer.function(callee, span)?;
+        self.traits.lends |= self.lowerer.traits[function].lends && self.hands_out_references();
+        let ir::Function { name, result, .. } = &self.lowerer.module.functions[function];
+        let (name, result) = (name.clone(), result.clone());
+        let result = result.map(|ty| self.temporary(&name, ty, span));
+        self.emit(StmtKind::Call { result: result.as_ref().and_then(Expr::as_var), function, args }, span);
+        result.map_or_else(|| self.empty_result(&instance, closure, span), Ok)
+    }
+
+    /// The value of a call that returns no information.
+    fn empty_result(&mut self, callee: &Instance, closure: Option<ExprId>, span: Span) -> Result<Expr> {
+        let declared = match closure {
+            Some(closure) => self.cx.infer(callee.def)?.exprs[closure].args().last().cloned().unwrap_or_else(Ty::unit),
+            None => self.cx.declaration(callee.def)?.ty.clone(),
+        };
+        Ok(undefined(self.lowerer.ty(&self.cx.concrete(&declared, callee, span)?, span)?, span))
+    }
+
+    /// The text of a `&str` that is a literal.
+    pub(super) fn text_of(&self, value: &Expr) -> Option<Name> {
+        if let Some(var) = value.as_var() {
+            return self.texts.iter().find(|(own, _)| *own == var).map(|(_, text)| text.clone());
+        }
+        let (ExprKind::Aggregate(_), ir::Ty::Struct(of)) = (&value.kind, &value.ty) else { return None };
+        let len = (of.kind == ir::StructKind::Slice).then(|| project(value.clone(), 1).as_const())??;
+        let ExprKind::AddressOf(first) = project(value.clone(), 0).kind else { return None };
+        let ExprKind::Table(table) = first.root().kind else { return None };
+        let (bytes, _) = self.lowerer.literals.iter().find(|(bytes, own)| *own == table && bytes.len() as u64 == len)?;
+        str::from_utf8(bytes).ok().map(Name::from)
+    }
+}

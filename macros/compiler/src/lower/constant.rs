@@ -1,0 +1,114 @@
+//! Constants, which are lowered like functions and then run.
+
+use std::rc::Rc;
+
+use super::Lowerer;
+use crate::ast::{ConstValue, DefId, ItemKind};
+use crate::diagnostic::{Diagnostic, Result, Topic};
+use crate::eval;
+use crate::ir::{self, Expr, ExprKind, StmtKind, Table, TableValue};
+use crate::span::Span;
+use crate::types::{Context, Instance, Ty};
+
+/// The bits of a constant in a type.
+pub fn evaluate(cx: &Context, def: DefId, args: &[Ty]) -> Result<u128> {
+    let span = cx.item(def).span;
+    let value = Lowerer::new(cx).constant(Instance { def, args: args.to_vec() }, span)?;
+    let bits = match &value.kind {
+        ExprKind::Aggregate(halves) if halves.len() == 2 => {
+            halves[0].as_const().zip(halves[1].as_const()).map(|(low, high)| u128::from(high) << 64 | u128::from(low))
+        }
+        _ => value.as_const().map(u128::from),
+    };
+    bits.ok_or_else(|| Diagnostic::new(Topic::Mistake, span, "this constant is used as a number, but is none"))
+}
+
+/// The bits of a scalar expression that depends on nothing.
+pub fn fold(expr: &Expr) -> Option<u64> {
+    let folded = |operand: &Expr| Some(Box::new(Expr::constant(fold(operand)?, operand.ty.clone(), operand.span)));
+    let kind = match &expr.kind {
+        ExprKind::Const(bits, _) => return Some(*bits),
+        ExprKind::Neg(a) => ExprKind::Neg(folded(a)?),
+        ExprKind::Not(a) => ExprKind::Not(folded(a)?),
+        ExprKind::Cast(a) => ExprKind::Cast(folded(a)?),
+        ExprKind::Binary(op, a, b) => ExprKind::Binary(*op, folded(a)?, folded(b)?),
+        _ => return None,
+    };
+    eval::fold(&Expr::new(kind, expr.ty.clone(), expr.span))
+}
+
+/// Whether a value is spelled out in full, so that it can stand in a table.
+pub fn is_literal(expr: &Expr) -> bool {
+    !expr.any(&mut |part| {
+        !matches!(part.kind, ExprKind::Const(..) | ExprKind::Undefined | ExprKind::Aggregate(_) | ExprKind::Repeat(_))
+    })
+}
+
+impl Lowerer<'_> {
+    /// A scalar or a struct as its value, and an array as a table.
+    pub(super) fn constant(&mut self, instance: Instance, span: Span) -> Result<Expr> {
+        let mut value = match self.constants.get(&instance) {
+            Some(known) => known.clone(),
+            None => {
+                let value = self.compute(&instance, span)?;
+                self.constants.insert(instance, value.clone());
+                value
+            }
+        };
+        value.walk_mut(&mut |part| part.span = span);
+        Ok(value)
+    }
+
+    fn compute(&mut self, instance: &Instance, span: Span) -> Result<Expr> {
+        let (def, item) = (instance.def, self.cx.item(instance.def));
+        let name = self.name_of(def, &instance.args);
+        if matches!(&item.kind, ItemKind::Const(constant) if matches!(constant.value, ConstValue::Spliced)) {
+            let ty = self.ty(&self.cx.concrete(&self.cx.declaration(def)?.ty, instance, span)?, span)?;
+            return Ok(self.table(Table { name, ty, value: TableValue::Spliced(def) }, span));
+        }
+        let function = self.function(instance.clone().into(), span)?;
+        let mut value = match &self.module.functions[function].body[..] {
+            [ir::Stmt { kind: StmtKind::Return(Some(value)), .. }] if is_literal(value) => value.clone(),
+            _ => eval::constant(&mut self.module, function).map_err(|error| Diagnostic { span: error.span.or(span), ..error })?,
+        };
+        if let ExprKind::Const(_, own_name) = &mut value.kind {
+            // `PI` reads better than its digits, but `32` better than `u32_BITS`.
+            *own_name = (!def.is_core() || (value.ty.is_float() && item.parent.is_none())).then_some(name);
+        } else if belongs_in_table(&value) {
+            return Ok(self.table(Table { name, ty: value.ty.clone(), value: TableValue::Known(value) }, span));
+        }
+        Ok(value)
+    }
+
+    pub(super) fn table(&mut self, table: Table, span: Span) -> Expr {
+        let ty = table.ty.clone();
+        Expr::new(ExprKind::Table(self.module.tables.alloc(table)), ty, span)
+    }
+
+    /// The table that holds a string's bytes.
+    pub(super) fn bytes(&mut self, bytes: &[u8], span: Span) -> Expr {
+        let ty = ir::Ty::Array(Rc::new(ir::Ty::U8), bytes.len() as u64);
+        let known = self.literals.iter().find(|(own, _)| **own == *bytes).map(|&(_, table)| table);
+        let table = known.unwrap_or_else(|| {
+            let elements = bytes.iter().map(|&byte| Expr::constant(byte.into(), ir::Ty::U8, span)).collect();
+            let value = TableValue::Known(Expr::new(ExprKind::Aggregate(elements), ty.clone(), span));
+            let table = self.module.tables.alloc(Table { name: "text".into(), ty: ty.clone(), value });
+            self.literals.push((bytes.into(), table));
+            table
+        });
+        Expr::new(ExprKind::Table(table), ty, span)
+    }
+}
+
+/// An array does, and a struct with a long one; a small struct is better off in registers.
+pub fn belongs_in_table(value: &Expr) -> bool {
+    fn holds_long_array(ty: &ir::Ty) -> bool {
+        match ty {
+            ir::Ty::Array(element, len) => *len > 16 || holds_long_array(element),
+            ir::Ty::Struct(of) => of.fields.iter().any(|field| holds_long_array(&field.ty)),
+            _ => false,
+        }
+    }
+    let ty = &value.ty;
+    (matches!(ty, ir::Ty::Array(..)) || holds_long_array(ty)) && !ty.holds_pointer() && !ty.is_empty() && is_literal(value)
+}

@@ -1,0 +1,153 @@
+//! A kernel's options and parameters.
+
+use super::Lowerer;
+use super::body::Builder;
+use super::function::Callee;
+use super::layout::{check_plain, is_atomic, layout};
+use crate::ast::{self, DefId, Int, Mark, PatKind, Primitive};
+use crate::diagnostic::{Diagnostic, Result, Topic};
+use crate::ir::{self, Access, Extent, KernelParam, ParamKind, Space, Summaries};
+use crate::span::Span;
+use crate::types::{Head, Instance, Ty};
+
+impl Lowerer<'_> {
+    pub(super) fn kernel(mut self, def: DefId, number: usize) -> Result<ir::Program, Vec<Diagnostic>> {
+        let span = self.cx.item(def).span;
+        let kernel = self.cx.function(def).and_then(|function| Some((function, function.kernel.as_ref()?)));
+        let (function, options) = kernel.ok_or_else(|| vec![Diagnostic::new(Topic::Mistake, span, "this is no kernel")])?;
+        let written = options.instances.get(number).map_or(&[][..], Vec::as_slice);
+        let instance = Instance { def, args: self.cx.generic_args(def, written).map_err(|error| vec![error])? };
+
+        let (mut params, mut errors) = (Vec::new(), Vec::new());
+        for (at, param) in function.params.iter().enumerate() {
+            match self.param(&instance, at, param) {
+                Ok(param) => params.push(param),
+                Err(error) => errors.push(error),
+            }
+        }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        self.program(instance, params, options).map_err(|error| vec![error])
+    }
+
+    fn program(mut self, instance: Instance, params: Vec<KernelParam>, options: &ast::KernelOptions) -> Result<ir::Program> {
+        let local_size = self.local_size(&instance, options)?;
+        let callee = Callee::from(instance);
+        self.active.push(callee.clone());
+        let entry = Builder::new(&mut self, &callee)?.entry(&params)?;
+        if entry.result.is_some() {
+            return Err(Diagnostic::new(Topic::Parameter, entry.span, "a kernel returns nothing")
+                .help("write the result to a `&mut` parameter"));
+        }
+        let entry = self.module.functions.alloc(entry);
+        let kernel = ir::Kernel { entry, params, local_size, fast_math: options.fast_math, padded: options.padded };
+        check_each(&kernel, &self.module)?;
+        Ok(ir::Program { kernel, module: self.module })
+    }
+
+    fn local_size(&self, instance: &Instance, options: &ast::KernelOptions) -> Result<Option<[u64; 3]>> {
+        /// Far above any device's limit, and low enough for no product to overflow.
+        const MAX_SIZE: u128 = 1 << 16;
+        let mut sizes = [1; 3];
+        for (size, written) in sizes.iter_mut().zip(&options.local_size) {
+            let value = self.cx.const_arg(instance.def, written, Int::Usize)?.substitute(&instance.args).as_value();
+            *size = value.filter(|value| (1..=MAX_SIZE).contains(value)).ok_or_else(|| {
+                let message = format!("each `local_size` is a number from 1 to {MAX_SIZE}");
+                Diagnostic::new(Topic::KernelOption, self.cx.item(instance.def).span, message)
+                    .help("most GPUs do well with 256 work-items in a group")
+            })? as u64;
+        }
+        Ok((!options.local_size.is_empty()).then_some(sizes))
+    }
+
+    fn param(&mut self, kernel: &Instance, at: usize, param: &ast::Param) -> Result<KernelParam> {
+        let span = param.ty.span;
+        let ty = self.cx.concrete(&self.cx.declaration(kernel.def)?.params[at], kernel, span)?;
+        let name = self.cx.body(kernel.def).and_then(|body| match body.pats[body.params[at]].kind {
+            PatKind::Bind { binding, .. } => Some(body.bindings[binding].name.clone()),
+            _ => None,
+        });
+        let (element, kind) = match ty.head() {
+            Head::Ref { mutable } => self.memory(ty.arg(0), mutable, param.mark, span)?,
+            _ => self.by_value(&ty, param.mark, span).map(|()| (ty.clone(), ParamKind::Value))?,
+        };
+        let name = name.unwrap_or_else(|| format!("parameter_{at}").into());
+        Ok(KernelParam { name, span: param.span, ty: self.ty(&element, span)?, kind })
+    }
+
+    fn by_value(&self, ty: &Ty, mark: Option<(Mark, Span)>, span: Span) -> Result<()> {
+        if let Some((Mark::Global | Mark::Constant | Mark::Local | Mark::Each, span)) = mark {
+            return Err(Diagnostic::new(Topic::AddressSpace, span, "a parameter that is passed by value is private")
+                .help("take a reference or a slice, or remove this attribute"));
+        }
+        match ty.head() {
+            Head::Primitive(Primitive::Bool | Primitive::Char) => Ok(()),
+            _ => check_plain(self.cx, ty, "a by-value parameter", span),
+        }
+    }
+
+    /// The element type and the kind of a parameter that refers to a `target`.
+    fn memory(&self, target: &Ty, mutable: bool, mark: Option<(Mark, Span)>, span: Span) -> Result<(Ty, ParamKind)> {
+        let is_slice = target.head() == Head::Slice;
+        let element = if is_slice { target.arg(0) } else { target };
+        let access = match (is_atomic(self.cx, element), mutable) {
+            (true, _) => Access::Atomic,
+            (_, true) => Access::Write,
+            _ => Access::Read,
+        };
+        let (mark, mark_span) = mark.unwrap_or((Mark::Global, span));
+        let refuse = |message: &str, help: &str| Err(Diagnostic::new(Topic::AddressSpace, mark_span, message).help(help));
+        let space = match mark {
+            Mark::Private => {
+                return refuse(
+                    "the host cannot pass a reference to private memory",
+                    "remove `#[private]` to take a buffer, or take an array by value",
+                );
+            }
+            Mark::Constant if access != Access::Read => {
+                return refuse("constant memory cannot be written", "take `&[T]`, or remove `#[constant]`");
+            }
+            Mark::Local if !is_slice || access == Access::Read => {
+                return refuse(
+                    "a `#[local]` parameter is a slice that the kernel writes",
+                    "take `&mut [T]` or `&[Atomic<T>]`; declare memory of a fixed size in the body, with `#[local] let`",
+                );
+            }
+            Mark::Each if is_slice || access == Access::Atomic => {
+                return refuse("an `#[each]` parameter is one plain element", "take `&T` or `&mut T`");
+            }
+            Mark::Constant => Space::Constant,
+            Mark::Local => Space::Local,
+            Mark::Global | Mark::Each => Space::Global,
+        };
+        if access != Access::Atomic {
+            check_plain(self.cx, element, if space == Space::Local { "local memory" } else { "a buffer" }, span)?;
+        }
+        if layout(self.cx, element, span)?.is_none_or(|layout| layout.size == 0) {
+            return Err(Diagnostic::new(Topic::Layout, span, "the elements of this parameter have no size")
+                .help("remove the parameter"));
+        }
+        let extent = match mark {
+            _ if is_slice => Extent::Slice,
+            Mark::Each => Extent::Each,
+            _ => Extent::One,
+        };
+        Ok((element.clone(), ParamKind::Memory { space, access, extent }))
+    }
+}
+
+/// A padding item has no element of its own, so it must never run.
+fn check_each(kernel: &ir::Kernel, module: &ir::Module) -> Result<()> {
+    let find = |test: fn(ParamKind) -> bool| kernel.params.iter().find(|param| test(param.kind));
+    let Some(each) = find(|kind| matches!(kind, ParamKind::Memory { extent: Extent::Each, .. })) else { return Ok(()) };
+    let cooperates = Summaries::new(module, kernel.entry).function(kernel.entry).cooperates()
+        || find(|kind| matches!(kind, ParamKind::Memory { space: Space::Local, .. })).is_some();
+    let reason = match (kernel.padded, cooperates) {
+        (true, _) => "is `padded`",
+        (_, true) => "has a barrier, a collective or local memory",
+        _ => return Ok(()),
+    };
+    let message = format!("padding items have no `#[each]` element, but they run in a kernel that {reason}");
+    Err(Diagnostic::new(Topic::Parameter, each.span, message).help("take a slice, and index it where `in_range()`"))
+}

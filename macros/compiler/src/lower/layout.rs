@@ -1,0 +1,83 @@
+//! How the host lays out a type, and which types may stand in memory that others can see.
+
+use crate::ast::{Int, Primitive};
+use crate::diagnostic::{Diagnostic, Result, Topic};
+use crate::ir::Layout;
+use crate::span::Span;
+use crate::types::{Context, Head, Ty};
+
+/// The layout of a concrete type, if Rust promises one.
+pub fn layout(cx: &Context, ty: &Ty, span: Span) -> Result<Option<Layout>> {
+    let simple = |size, align| Some(Layout { size, align, offsets: Vec::new() });
+    Ok(match ty.head() {
+        Head::Primitive(primitive) => super::ty::primitive(primitive).host_layout().and_then(|(size, align)| simple(size, align)),
+        Head::Ref { .. } => simple(if ty.arg(0).is_unsized() { 16 } else { 8 }, 8),
+        Head::Tuple if ty.args().is_empty() => simple(0, 1),
+        Head::Array => {
+            let len = ty.arg(1).as_value().and_then(|len| u64::try_from(len).ok());
+            layout(cx, ty.arg(0), span)?.and_then(|element| simple(element.size.checked_mul(len?)?, element.align))
+        }
+        Head::Adt(def) if def == cx.lang().atomic => layout(cx, ty.arg(0), span)?,
+        Head::Adt(def) => match cx.adt(def) {
+            Some(adt) if adt.is_enum => {
+                let is_bare = adt.repr.align.is_none() && adt.variants.iter().all(|variant| variant.fields.is_empty());
+                adt.repr.int.filter(|_| is_bare).map_or(Ok(None), |int: Int| layout(cx, &Ty::int(int), span))?
+            }
+            Some(adt) if adt.repr.c || adt.variants[0].fields.is_empty() => {
+                let fields = cx.field_types(ty, 0, span)?;
+                cx.nested(def, || in_order(cx, &fields, adt.repr.align.unwrap_or(1), span))?
+            }
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+fn in_order(cx: &Context, fields: &[Ty], align: u64, span: Span) -> Result<Option<Layout>> {
+    /// Keeps the sums below far from overflow.
+    const MAX_SIZE: u64 = 1 << 47;
+    let mut whole = Layout { size: 0, align, offsets: Vec::new() };
+    for field in fields {
+        let Some(field) = layout(cx, field, span)?.filter(|field| field.size < MAX_SIZE) else { return Ok(None) };
+        let offset = whole.size.next_multiple_of(field.align);
+        whole.offsets.push(offset);
+        (whole.size, whole.align) = (offset + field.size, whole.align.max(field.align));
+    }
+    whole.size = whole.size.next_multiple_of(whole.align);
+    Ok(Some(whole))
+}
+
+/// Whether a type is an `Atomic`, or arrays of one.
+pub fn is_atomic(cx: &Context, ty: &Ty) -> bool {
+    ty.head() == Head::Adt(cx.lang().atomic) || (ty.head() == Head::Array && is_atomic(cx, ty.arg(0)))
+}
+
+/// Refuses a type of which some bit pattern is invalid, since a race could forge it. `place` is where it would stand.
+pub fn check_plain(cx: &Context, ty: &Ty, place: &str, span: Span) -> Result<()> {
+    let refuse = |topic, help: &str| {
+        let message = format!("{place} cannot hold `{}`", cx.show_concrete(ty));
+        Err(Diagnostic::new(topic, span, message).help(help))
+    };
+    match ty.head() {
+        Head::Primitive(Primitive::Int(_) | Primitive::F32 | Primitive::F64) => Ok(()),
+        Head::Array => check_plain(cx, ty.arg(0), place, span),
+        Head::Ref { .. } => {
+            refuse(Topic::AddressSpace, "a pointer is always private, and only its target is shared: store an index")
+        }
+        Head::Primitive(Primitive::Bool) => refuse(Topic::Layout, "every bit pattern must be valid there: use `u8`"),
+        Head::Primitive(Primitive::Char) => refuse(Topic::Layout, "every bit pattern must be valid there: use `u32`"),
+        Head::Adt(def) if def == cx.lang().atomic => {
+            refuse(Topic::Layout, "atomics stand by themselves, as in `&[Atomic<u32>]`, and not in a struct or by value")
+        }
+        Head::Adt(def) if cx.adt(def).is_some_and(|adt| !adt.is_enum && (adt.repr.c || !def.is_core())) => {
+            for field in cx.field_types(ty, 0, span)? {
+                cx.nested(def, || check_plain(cx, &field, place, span))?;
+            }
+            match cx.adt(def) {
+                Some(adt) if adt.repr.c => Ok(()),
+                _ => refuse(Topic::Layout, "its layout must be fixed: add `#[repr(C)]` and `#[derive(Clone, Copy)]` to it"),
+            }
+        }
+        _ => refuse(Topic::Layout, "use numbers, arrays of them, or a `#[device] #[repr(C)]` struct of them"),
+    }
+}
