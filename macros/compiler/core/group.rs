@@ -31,8 +31,7 @@ pub fn broadcast<T>(x: T, from: usize) -> T {
     let items = group_items();
     assert!(from < items, "cannot broadcast from item {from} of a group of {items}");
     let scratch = intrinsics::per_item_scratch::<T>();
-    let rows = intrinsics::local_id(2) * intrinsics::local_size(1) + intrinsics::local_id(1);
-    if rows * intrinsics::local_size(0) + intrinsics::local_id(0) == from { *scratch = x }
+    if group_item() == from { *scratch = x }
     intrinsics::barrier();
     let value = *scratch;
     intrinsics::barrier();
@@ -50,6 +49,11 @@ pub fn gather<T>(local: &[T], from: usize) -> T {
     let value = local[from];
     intrinsics::barrier();
     value
+}
+
+fn group_item() -> usize {
+    let rows = intrinsics::local_id(2) * intrinsics::local_size(1) + intrinsics::local_id(1);
+    rows * intrinsics::local_size(0) + intrinsics::local_id(0)
 }
 
 fn group_items() -> usize { intrinsics::local_size(0) * intrinsics::local_size(1) * intrinsics::local_size(2) }

@@ -2,20 +2,20 @@
 
 fn fill<T>(cells: &mut [T], value: T) {
     intrinsics::barrier();
-    let mut i = item_in_group();
+    let mut i = group_item();
     while i < intrinsics::len(cells) {
         *intrinsics::offset(intrinsics::start(cells), i) = value;
-        i += items_in_group();
+        i += group_items();
     }
     intrinsics::barrier();
 }
 
 fn copy<T>(cells: &mut [T], values: &T) {
     intrinsics::barrier();
-    let mut i = item_in_group();
+    let mut i = group_item();
     while i < intrinsics::len(cells) {
         *intrinsics::offset(intrinsics::start(cells), i) = *intrinsics::offset(values, i);
-        i += items_in_group();
+        i += group_items();
     }
     intrinsics::barrier();
 }

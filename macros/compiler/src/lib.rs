@@ -9,10 +9,12 @@ pub mod diagnostic;
 pub mod eval;
 pub mod host;
 pub mod ir;
+pub mod lower;
 pub mod opencl;
 pub mod spaces;
 pub mod span;
 pub mod syntax;
+pub mod types;
 
 /// An identifier as the user wrote it, less any `r#`.
 pub type Name = std::rc::Rc<str>;

@@ -16,7 +16,9 @@ impl Builder<'_, '_> {
         if let Some(builtin) = Builtin::named(name) {
             let is_wide = callee.args.first().and_then(|ty| ty.as_int()).is_some_and(|int| int.bits() == 128);
             return match builtin {
-                Builtin::AssumeUniform => Ok(self.uniform(args[0].clone())),
+                Builtin::AssumeUniform => self.map_scalars(args[0].clone(), &|_, scalar| {
+                    Expr::new(ExprKind::Builtin(builtin, vec![scalar.clone()]), scalar.ty, span)
+                }),
                 Builtin::Reinterpret if args[0].ty == ty => Ok(args[0].clone()),
                 _ if is_wide => self.call_wide(name, callee.args.clone(), args, span),
                 _ => Ok(Expr::new(ExprKind::Builtin(builtin, args), ty, span)),
@@ -25,10 +27,13 @@ impl Builder<'_, '_> {
         if let Some(query) = Query::named(name) {
             return Ok(query_in(query, args.first(), &ty, span));
         }
-        if let Some(effect) = Effect::named(name) {
-            let result = if ty.is_empty() { undefined(ty, span) } else { self.temporary(name, ty, span) };
-            self.emit(StmtKind::Effect { result: result.as_var(), effect, args }, span);
-            return Ok(result);
+        match Effect::named(name) {
+            Some(Effect::SubgroupShuffle) => {
+                let lane = self.reusable("lane", args[1].clone());
+                return self.map_scalars(args[0].clone(), &|builder, scalar| builder.shuffle(scalar, &lane));
+            }
+            Some(effect) => return Ok(self.effect(effect, args, ty, span)),
+            None => {}
         }
         let arg = |at: usize| args[at].clone();
         Ok(match name {
@@ -57,22 +62,52 @@ impl Builder<'_, '_> {
         })
     }
 
-    /// The IR's `assume_uniform` is for scalars.
-    fn uniform(&mut self, value: Expr) -> Expr {
+    /// Rebuilds a value of any type with `change` applied to each of its scalars.
+    fn map_scalars(&mut self, value: Expr, change: &impl Fn(&mut Self, Expr) -> Expr) -> Result<Expr> {
+        const MAX_ELEMENTS: u64 = 256;
         let (ty, span) = (value.ty.clone(), value.span);
-        let kind = match &ty {
+        let parts: Vec<_> = match &ty {
             ir::Ty::Struct(of) => {
-                let value = self.reusable("uniform", value);
-                ExprKind::Aggregate((0..of.fields.len()).map(|at| self.uniform(project(value.clone(), at))).collect())
+                let value = self.reusable("whole", value);
+                (0..of.fields.len()).map(|at| project(value.clone(), at)).collect()
             }
-            ir::Ty::Array(_, len) => {
-                let value = self.stored("uniform", value);
-                ExprKind::Aggregate((0..*len).map(|at| self.uniform(value.clone().index(Expr::usize(at, span)))).collect())
+            &ir::Ty::Array(_, len @ ..=MAX_ELEMENTS) => {
+                let value = self.stored("whole", value);
+                (0..len).map(|at| value.clone().index(Expr::usize(at, span))).collect()
             }
-            ir::Ty::Pointer(_) => return value,
-            _ => ExprKind::Builtin(Builtin::AssumeUniform, vec![value]),
+            ir::Ty::Array(..) | ir::Ty::Pointer(_) => {
+                let message = format!("work-items cannot exchange references, or arrays longer than {MAX_ELEMENTS}");
+                return Err(Diagnostic::new(Topic::AddressSpace, span, message).help("pass an index instead"));
+            }
+            _ => return Ok(change(self, value)),
         };
-        Expr::new(kind, ty, span)
+        let parts = parts.into_iter().map(|part| self.map_scalars(part, change)).collect::<Result<_>>()?;
+        Ok(Expr::new(ExprKind::Aggregate(parts), ty, span))
+    }
+
+    /// The device shuffles 32 bits at a time.
+    fn shuffle(&mut self, scalar: Expr, lane: &Expr) -> Expr {
+        let (ty, span) = (scalar.ty.clone(), scalar.span);
+        let reinterpret = |value, ty| Expr::new(ExprKind::Builtin(Builtin::Reinterpret, vec![value]), ty, span);
+        match ty {
+            ir::Ty::U32 => self.effect(Effect::SubgroupShuffle, vec![scalar, lane.clone()], ty, span),
+            ir::Ty::F32 => reinterpret(self.shuffle(reinterpret(scalar, ir::Ty::U32), lane), ty),
+            ir::Ty::F64 => reinterpret(self.shuffle(reinterpret(scalar, ir::Ty::U64), lane), ty),
+            ir::Ty::Bool => self.shuffle(scalar.cast(ir::Ty::U32), lane).binary(BinaryOp::Ne, Expr::constant(0, ir::Ty::U32, span)),
+            ir::Ty::Int(ir::Int { bits: 64, .. }) => {
+                let (bits, half) = (self.reusable("bits", scalar.cast(ir::Ty::U64)), Expr::constant(32, ir::Ty::U32, span));
+                let halves = [bits.clone(), bits.binary(BinaryOp::Shr, half.clone())];
+                let [low, high] = halves.map(|word| self.shuffle(word.cast(ir::Ty::U32), lane).cast(ir::Ty::U64));
+                high.binary(BinaryOp::Shl, half).binary(BinaryOp::BitOr, low).cast(ty)
+            }
+            _ => self.shuffle(scalar.cast(ir::Ty::U32), lane).cast(ty),
+        }
+    }
+
+    fn effect(&mut self, effect: Effect, args: Vec<Expr>, ty: ir::Ty, span: Span) -> Expr {
+        let result = if ty.is_empty() { undefined(ty, span) } else { self.temporary(effect.name(), ty, span) };
+        self.emit(StmtKind::Effect { result: result.as_var(), effect, args }, span);
+        result
     }
 
     fn measure(&self, callee: &Instance, size: bool, span: Span) -> Result<Expr> {

@@ -124,7 +124,8 @@ impl<'l, 'a> Builder<'l, 'a> {
                 _ => self.bind(pat, &Place::Sized(slice))?,
             }
         }
-        Ok(self.finish(self.body.value)?.0)
+        let value = self.body.value;
+        Ok(self.finish(value)?.0)
     }
 
     fn parameter(&mut self, pat: PatId) -> Result<()> {

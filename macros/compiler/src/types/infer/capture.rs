@@ -204,7 +204,7 @@ impl Walk<'_, '_> {
     /// `is_exact` says that the pattern matches `place` itself, and not some part of an enum or an array there.
     fn pat(&mut self, pat: PatId, place: &Place, is_exact: bool) -> Result<()> {
         let (kind, matched) = (&self.infer.body.pats[pat].kind, self.infer.found.pats[pat].clone());
-        let mut record = |walk: &mut Self, how: Use| walk.record(place.clone(), if is_exact { how } else { how.max(Use::InPlace) });
+        let record = |walk: &mut Self, how: Use| walk.record(place.clone(), if is_exact { how } else { how.max(Use::InPlace) });
         if matched.derefs > 0 || matches!(kind, PatKind::Ref(_)) {
             record(self, Use::Through);
             return Ok(());
