@@ -13,7 +13,15 @@ fn main() -> ExitCode {
     let text = std::fs::read_to_string(&file).unwrap();
     let mut spans = Spans::default();
     match syntax::load(&text, &mut spans) {
-        Ok(loaded) => println!("{:#?}", loaded.units),
+        Ok(loaded) => {
+            let cx = oxcl_compiler::lower::context(&loaded.units);
+            for &kernel in &loaded.kernels {
+                match oxcl_compiler::lower::kernel(&cx, kernel, 0) {
+                    Ok(program) => println!("{program}\n{:?}", oxcl_compiler::ir::verify(&program)),
+                    Err(errors) => errors.iter().for_each(|error| report(error, &file, &spans)),
+                }
+            }
+        }
         Err(errors) => {
             errors.iter().for_each(|error| report(error, &file, &spans));
             return ExitCode::FAILURE;

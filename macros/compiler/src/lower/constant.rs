@@ -69,7 +69,8 @@ impl Lowerer<'_> {
         let function = self.function(instance.clone().into(), span)?;
         let mut value = match &self.module.functions[function].body[..] {
             [ir::Stmt { kind: StmtKind::Return(Some(value)), .. }] if is_literal(value) => value.clone(),
-            _ => eval::constant(&mut self.module, function).map_err(|error| Diagnostic { span: error.span.or(span), ..error })?,
+            _ => eval::constant(&mut self.module, function)
+                .map_err(|error| Diagnostic { span: error.span.or(span), ..error })?,
         };
         if let ExprKind::Const(_, own_name) = &mut value.kind {
             // `PI` reads better than its digits, but `32` better than `u32_BITS`.
@@ -110,5 +111,8 @@ pub fn belongs_in_table(value: &Expr) -> bool {
         }
     }
     let ty = &value.ty;
-    (matches!(ty, ir::Ty::Array(..)) || holds_long_array(ty)) && !ty.holds_pointer() && !ty.is_empty() && is_literal(value)
+    (matches!(ty, ir::Ty::Array(..)) || holds_long_array(ty))
+        && !ty.holds_pointer()
+        && !ty.is_empty()
+        && is_literal(value)
 }

@@ -56,7 +56,8 @@ impl Lowerer<'_> {
         /// A generic function may be active more than once, with other types, as an adapter's `next` is.
         const MAX_REENTRIES: usize = 48;
         let def = callee.instance.def;
-        let entries = self.active.iter().filter(|active| active.instance.def == def && active.closure == callee.closure);
+        let entries =
+            self.active.iter().filter(|active| active.instance.def == def && active.closure == callee.closure);
         if entries.clone().any(|active| active == callee) || entries.count() == MAX_REENTRIES {
             let message = format!("`{}` leads back to itself, and a kernel cannot recurse", self.cx.item(def).name);
             return Err(Diagnostic::new(Topic::Recursion, span, message)

@@ -14,7 +14,8 @@ impl Lowerer<'_> {
     pub(super) fn kernel(mut self, def: DefId, number: usize) -> Result<ir::Program, Vec<Diagnostic>> {
         let span = self.cx.item(def).span;
         let kernel = self.cx.function(def).and_then(|function| Some((function, function.kernel.as_ref()?)));
-        let (function, options) = kernel.ok_or_else(|| vec![Diagnostic::new(Topic::Mistake, span, "this is no kernel")])?;
+        let (function, options) =
+            kernel.ok_or_else(|| vec![Diagnostic::new(Topic::Mistake, span, "this is no kernel")])?;
         let written = options.instances.get(number).map_or(&[][..], Vec::as_slice);
         let instance = Instance { def, args: self.cx.generic_args(def, written).map_err(|error| vec![error])? };
 
@@ -31,7 +32,12 @@ impl Lowerer<'_> {
         self.program(instance, params, options).map_err(|error| vec![error])
     }
 
-    fn program(mut self, instance: Instance, params: Vec<KernelParam>, options: &ast::KernelOptions) -> Result<ir::Program> {
+    fn program(
+        mut self,
+        instance: Instance,
+        params: Vec<KernelParam>,
+        options: &ast::KernelOptions,
+    ) -> Result<ir::Program> {
         let local_size = self.local_size(&instance, options)?;
         let callee = Callee::from(instance);
         self.active.push(callee.clone());
@@ -97,7 +103,8 @@ impl Lowerer<'_> {
             _ => Access::Read,
         };
         let (mark, mark_span) = mark.unwrap_or((Mark::Global, span));
-        let refuse = |message: &str, help: &str| Err(Diagnostic::new(Topic::AddressSpace, mark_span, message).help(help));
+        let refuse =
+            |message: &str, help: &str| Err(Diagnostic::new(Topic::AddressSpace, mark_span, message).help(help));
         let space = match mark {
             Mark::Private => {
                 return refuse(

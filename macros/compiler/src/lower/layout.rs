@@ -10,7 +10,9 @@ use crate::types::{Context, Head, Ty};
 pub fn layout(cx: &Context, ty: &Ty, span: Span) -> Result<Option<Layout>> {
     let simple = |size, align| Some(Layout { size, align, offsets: Vec::new() });
     Ok(match ty.head() {
-        Head::Primitive(primitive) => super::ty::primitive(primitive).host_layout().and_then(|(size, align)| simple(size, align)),
+        Head::Primitive(primitive) => {
+            super::ty::primitive(primitive).host_layout().and_then(|(size, align)| simple(size, align))
+        }
         Head::Ref { .. } => simple(if ty.arg(0).is_unsized() { 16 } else { 8 }, 8),
         Head::Tuple if ty.args().is_empty() => simple(0, 1),
         Head::Array => {
@@ -66,16 +68,20 @@ pub fn check_plain(cx: &Context, ty: &Ty, place: &str, span: Span) -> Result<()>
         }
         Head::Primitive(Primitive::Bool) => refuse(Topic::Layout, "every bit pattern must be valid there: use `u8`"),
         Head::Primitive(Primitive::Char) => refuse(Topic::Layout, "every bit pattern must be valid there: use `u32`"),
-        Head::Adt(def) if def == cx.lang().atomic => {
-            refuse(Topic::Layout, "atomics stand by themselves, as in `&[Atomic<u32>]`, and not in a struct or by value")
-        }
+        Head::Adt(def) if def == cx.lang().atomic => refuse(
+            Topic::Layout,
+            "atomics stand by themselves, as in `&[Atomic<u32>]`, and not in a struct or by value",
+        ),
         Head::Adt(def) if cx.adt(def).is_some_and(|adt| !adt.is_enum && (adt.repr.c || !def.is_core())) => {
             for field in cx.field_types(ty, 0, span)? {
                 cx.nested(def, || check_plain(cx, &field, place, span))?;
             }
             match cx.adt(def) {
                 Some(adt) if adt.repr.c => Ok(()),
-                _ => refuse(Topic::Layout, "its layout must be fixed: add `#[repr(C)]` and `#[derive(Clone, Copy)]` to it"),
+                _ => refuse(
+                    Topic::Layout,
+                    "its layout must be fixed: add `#[repr(C)]` and `#[derive(Clone, Copy)]` to it",
+                ),
             }
         }
         _ => refuse(Topic::Layout, "use numbers, arrays of them, or a `#[device] #[repr(C)]` struct of them"),

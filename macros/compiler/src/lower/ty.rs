@@ -120,7 +120,8 @@ impl Lowerer<'_> {
         let name = self.name_of(def, ty.args());
         let mut fields = Vec::new();
         for (at, variant) in adt.variants.iter().enumerate() {
-            let qualified = |field: &Name| if adt.is_enum { format!("{}_{field}", variant.name).into() } else { field.clone() };
+            let qualified =
+                |field: &Name| if adt.is_enum { format!("{}_{field}", variant.name).into() } else { field.clone() };
             let names = variant.fields.iter().map(|(field, _)| qualified(field));
             fields.extend(self.fields(names, &self.cx.field_types(ty, at, span)?, span)?);
         }
@@ -144,12 +145,17 @@ impl Lowerer<'_> {
         let item = self.cx.item(def);
         let (variants, repr) = self.cx.adt(def).map_or((&[][..], None), |adt| (&adt.variants, adt.repr.int));
         let ir::Ty::Int(declared) = primitive(Primitive::Int(repr.unwrap_or(Int::Isize))) else {
-            return Err(Diagnostic::new(Topic::Unsupported, item.span, "a discriminant has at most 64 bits in a kernel")
-                .help("use `#[repr(u64)]` or a smaller type"));
+            return Err(Diagnostic::new(
+                Topic::Unsupported,
+                item.span,
+                "a discriminant has at most 64 bits in a kernel",
+            )
+            .help("use `#[repr(u64)]` or a smaller type"));
         };
         let mut numbers: Vec<i128> = Vec::new();
         for variant in variants {
-            let written = variant.discriminant.as_ref().map(|arg| self.cx.const_arg(def, arg, repr.unwrap_or(Int::Isize)));
+            let written =
+                variant.discriminant.as_ref().map(|arg| self.cx.const_arg(def, arg, repr.unwrap_or(Int::Isize)));
             let written = written.transpose()?.and_then(|value| value.as_value());
             let next = numbers.last().map_or(0, |last| last + 1);
             numbers.push(written.map_or(next, |bits| declared.value(bits as u64 & declared.mask())));
@@ -157,7 +163,8 @@ impl Lowerer<'_> {
         let is_small = repr.is_none() && numbers.iter().all(|&number| i32::try_from(number).is_ok());
         let ty = if is_small { ir::Int { bits: 32, signed: true } } else { declared };
         let name = |own: &Name| if def.is_core() { own.clone() } else { format!("{}_{own}", item.name).into() };
-        let values = numbers.iter().zip(variants).map(|(&number, variant)| (number as u64 & ty.mask(), name(&variant.name)));
+        let values =
+            numbers.iter().zip(variants).map(|(&number, variant)| (number as u64 & ty.mask(), name(&variant.name)));
         let tags = Rc::new(Tags { ty, values: values.collect() });
         self.enums.insert(def, tags.clone());
         Ok(tags)
@@ -171,7 +178,8 @@ impl Lowerer<'_> {
         for capture in &inference.captures[expr] {
             let whole = self.ty(&self.cx.concrete(&inference.bindings[capture.binding], &owner, span)?, span)?;
             let ty = capture.fields.iter().fold(&whole, |ty, &at| ty.part(at)).clone();
-            let name = self.cx.body(owner.def).map(|body| body.bindings[capture.binding].name.clone()).unwrap_or_default();
+            let name =
+                self.cx.body(owner.def).map(|body| body.bindings[capture.binding].name.clone()).unwrap_or_default();
             fields.push(Field { name, ty: if capture.by_value { ty } else { ir::Ty::pointer_to(ty) } });
         }
         Ok(structure("closure", StructKind::Anonymous, fields, None))

@@ -53,7 +53,10 @@ type Memo<T> = RefCell<Option<Result<Rc<T>>>>;
 
 impl Facts {
     fn new(unit: &Unit) -> Self {
-        Self { declarations: vec![Memo::default(); unit.items.len()], inferences: vec![Memo::default(); unit.items.len()] }
+        Self {
+            declarations: vec![Memo::default(); unit.items.len()],
+            inferences: vec![Memo::default(); unit.items.len()],
+        }
     }
 }
 

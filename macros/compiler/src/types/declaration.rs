@@ -31,7 +31,9 @@ impl Declaration {
                 params = function.params.iter().map(|param| reader.ty(&param.ty)).collect::<Result<_>>()?;
                 reader.ty(&function.result)?
             }
-            ItemKind::Const(ast::Const { ty: Some(ty), .. }) | ItemKind::Type { value: Some(ty), .. } => reader.ty(ty)?,
+            ItemKind::Const(ast::Const { ty: Some(ty), .. }) | ItemKind::Type { value: Some(ty), .. } => {
+                reader.ty(ty)?
+            }
             ItemKind::Const(_) => cx.anonymous_type(def),
             ItemKind::Adt(adt) => {
                 for variant in &adt.variants {

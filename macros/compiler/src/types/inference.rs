@@ -33,7 +33,9 @@ pub struct Adjustment {
 pub enum Adjust {
     /// Of a reference, or else through the trait `Deref`.
     Deref,
-    Borrow { mutable: bool },
+    Borrow {
+        mutable: bool,
+    },
     /// From an array to a slice, as places.
     Unsize,
     /// From `!` to any type.
@@ -90,5 +92,8 @@ impl Inference {
 /// Pairs the patterns of a tuple with the positions that they match among `count`, given where its `..` stands.
 pub fn spread(fields: &[PatId], gap: Option<usize>, count: usize) -> impl Iterator<Item = (usize, PatId)> {
     let skipped = count - fields.len();
-    fields.iter().enumerate().map(move |(at, &field)| (if gap.is_some_and(|gap| at >= gap) { at + skipped } else { at }, field))
+    fields
+        .iter()
+        .enumerate()
+        .map(move |(at, &field)| (if gap.is_some_and(|gap| at >= gap) { at + skipped } else { at }, field))
 }

@@ -105,7 +105,8 @@ impl Lang {
 
     /// Whether this member of a trait of `core` is, in std, a number's own: `u32::MAX`, `f32::EPSILON`.
     pub fn stands_for_inherent(&self, of_trait: DefId, name: &str) -> bool {
-        [self.integer, self.float, self.bytes].contains(&of_trait) || (of_trait == self.number && matches!(name, "MIN" | "MAX"))
+        [self.integer, self.float, self.bytes].contains(&of_trait)
+            || (of_trait == self.number && matches!(name, "MIN" | "MAX"))
     }
 
     pub fn is_callable(&self, of_trait: DefId) -> bool {

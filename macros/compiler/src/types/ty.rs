@@ -22,7 +22,9 @@ struct Node {
 pub enum Head {
     Primitive(Primitive),
     Never,
-    Ref { mutable: bool },
+    Ref {
+        mutable: bool,
+    },
     Slice,
     /// Of an element and a length.
     Array,
@@ -248,7 +250,9 @@ impl Predicate {
     #[must_use]
     pub fn map(&self, change: impl Fn(&Ty) -> Ty) -> Self {
         match self {
-            Self::Implements(of) => Self::Implements(TraitRef { def: of.def, args: of.args.iter().map(change).collect() }),
+            Self::Implements(of) => {
+                Self::Implements(TraitRef { def: of.def, args: of.args.iter().map(change).collect() })
+            }
             Self::Equals(projection, ty) => Self::Equals(change(projection), change(ty)),
         }
     }

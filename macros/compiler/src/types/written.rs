@@ -34,7 +34,9 @@ impl<'r> Reader<'r> {
                 Ty::new(Head::Array, vec![self.ty(element)?, self.const_arg(len, &Ty::usize(), ty.span)?])
             }
             TypeKind::Tuple(fields) => Ty::tuple(fields.iter().map(|field| self.ty(field)).collect::<Result<_>>()?),
-            TypeKind::Impl(_) if self.table.is_some() => return Err(mistake(ty.span, "`impl Trait` cannot stand here")),
+            TypeKind::Impl(_) if self.table.is_some() => {
+                return Err(mistake(ty.span, "`impl Trait` cannot stand here"));
+            }
             TypeKind::Impl(bounds) => {
                 let index = self.promises.len();
                 let opaque = Ty::new(Head::Opaque(self.owner, index), self.cx.identity(self.owner));
@@ -55,7 +57,9 @@ impl<'r> Reader<'r> {
             Base::SelfOf(item) => {
                 let def = self.owner.sibling(*item);
                 match &self.cx.item(def).kind {
-                    ItemKind::Impl { self_type, .. } => self.cx.nested(def, || Reader::new(self.cx, def).ty(self_type))?,
+                    ItemKind::Impl { self_type, .. } => {
+                        self.cx.nested(def, || Reader::new(self.cx, def).ty(self_type))?
+                    }
                     _ => Ty::new(Head::Adt(def), self.cx.identity(def)),
                 }
             }
@@ -131,9 +135,7 @@ impl<'r> Reader<'r> {
 
     fn supertraits(&self, of: DefId) -> impl Iterator<Item = (DefId, &'r Path)> + use<'r> {
         let cx = self.cx;
-        let on_self = |subject: &Type| {
-            matches!(&subject.kind, TypeKind::Path(path) if matches!(path.base, Base::Generic(0)) && path.rest.is_empty())
-        };
+        let on_self = |subject: &Type| matches!(&subject.kind, TypeKind::Path(path) if matches!(path.base, Base::Generic(0)) && path.rest.is_empty());
         let bounds = cx.item(of).generics.bounds.iter().filter(move |(subject, _)| on_self(subject));
         bounds.filter_map(move |(_, bound)| Some((cx.base_item(of, &bound.path.base)?, &bound.path)))
     }
@@ -142,7 +144,8 @@ impl<'r> Reader<'r> {
     fn declares(&self, of: DefId, name: &str, depth: u32) -> bool {
         const MAX_SUPERTRAIT_DEPTH: u32 = 12;
         self.cx.member(of, name, true).is_some()
-            || (depth < MAX_SUPERTRAIT_DEPTH && self.supertraits(of).any(|(above, _)| self.declares(above, name, depth + 1)))
+            || (depth < MAX_SUPERTRAIT_DEPTH
+                && self.supertraits(of).any(|(above, _)| self.declares(above, name, depth + 1)))
     }
 
     fn projection(&self, of: TraitRef, name: &str) -> Result<Option<Ty>> {

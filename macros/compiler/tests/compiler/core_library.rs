@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use oxcl_compiler::ast::{Const, ConstValue, Function, ItemKind};
+use oxcl_compiler::ast::{Const, ConstValue, DefId, Function, ItemId, ItemKind};
 use oxcl_compiler::span::Span;
 use oxcl_compiler::syntax::core;
 
@@ -34,4 +34,17 @@ fn every_body_reads_and_has_no_place() {
             assert!(code.exprs.values().all(|expr| expr.span == Span::CORE), "{}", item.name);
         }
     }
+}
+
+#[test]
+fn every_item_has_its_types() {
+    let (cx, core) = (oxcl_compiler::lower::context(&[]), core::get());
+    let place = |item: ItemId| {
+        let subject = cx.parent(DefId::core(item)).and_then(|parent| cx.declaration(parent).ok());
+        let subject = subject.map(|parent| cx.show(&parent.ty, DefId::core(item))).unwrap_or_default();
+        format!("{subject}::{}", core.unit.items[item].name)
+    };
+    let failure = |(item, _)| Some(format!("{}: {}", place(item), cx.check_item(DefId::core(item)).err()?.message));
+    let failures: Vec<_> = core.unit.items.iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -25,24 +25,39 @@ impl Builder<'_, '_> {
         let args = self.values(Vec::new(), args)?;
         match ty.head() {
             Head::Function(def) => self.call_item(def, ty.args().to_vec(), args, span),
-            Head::Constructor(def, variant) => self.construct(&Ty::new(Head::Adt(def), ty.args().to_vec()), variant, args, span),
+            Head::Constructor(def, variant) => {
+                self.construct(&Ty::new(Head::Adt(def), ty.args().to_vec()), variant, args, span)
+            }
             _ => Err(mistake(span, "this cannot be called")),
         }
     }
 
     pub(super) fn method_call(&mut self, expr: ExprId, receiver: ExprId, args: &[ExprId]) -> Result<Expr> {
         let span = self.span(expr);
-        let Meaning::Function(def, generics) = &self.inference.meanings[expr] else { return Err(mistake(span, "this is no method")) };
+        let Meaning::Function(def, generics) = &self.inference.meanings[expr] else {
+            return Err(mistake(span, "this is no method"));
+        };
         let (def, generics) = (*def, self.all_concrete(generics, span)?);
         let receiver = self.value(receiver)?;
         let args = self.values(vec![receiver], args)?;
         // A panic names the method's place, not the start of a chain that may be lines long.
-        let span = if let crate::ast::ExprKind::MethodCall { method, .. } = &self.body.exprs[expr].kind { method.span } else { span };
+        let span = if let crate::ast::ExprKind::MethodCall { method, .. } = &self.body.exprs[expr].kind {
+            method.span
+        } else {
+            span
+        };
         self.call_item(def, generics, args, span)
     }
 
     /// Calls a method of a trait of `core`.
-    pub(super) fn call_trait(&mut self, of: DefId, method: &str, generics: Vec<Ty>, args: Vec<Expr>, span: Span) -> Result<Expr> {
+    pub(super) fn call_trait(
+        &mut self,
+        of: DefId,
+        method: &str,
+        generics: Vec<Ty>,
+        args: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
         self.call_item(self.cx.core_member(of, method), generics, args, span)
     }
 
@@ -92,7 +107,8 @@ impl Builder<'_, '_> {
         let len = (of.kind == ir::StructKind::Slice).then(|| project(value.clone(), 1).as_const())??;
         let ExprKind::AddressOf(first) = project(value.clone(), 0).kind else { return None };
         let ExprKind::Table(table) = first.root().kind else { return None };
-        let (bytes, _) = self.lowerer.literals.iter().find(|(bytes, own)| *own == table && bytes.len() as u64 == len)?;
+        let (bytes, _) =
+            self.lowerer.literals.iter().find(|(bytes, own)| *own == table && bytes.len() as u64 == len)?;
         str::from_utf8(bytes).ok().map(Name::from)
     }
 }

@@ -11,7 +11,8 @@ impl Builder<'_, '_> {
         let (inference, span) = (self.inference.clone(), self.span(expr));
         let mut captured = Vec::new();
         for capture in &inference.captures[expr] {
-            let whole = self.places.get(capture.binding).ok_or_else(|| mistake(span, "this uses a variable too early"))?;
+            let whole =
+                self.places.get(capture.binding).ok_or_else(|| mistake(span, "this uses a variable too early"))?;
             let place = capture.fields.iter().fold(whole.clone(), |place, &at| project(place, at));
             captured.push(if capture.by_value { place } else { self.borrow(Place::Sized(place), true, span) });
         }
@@ -40,7 +41,8 @@ impl Builder<'_, '_> {
 fn part_of<'e>(whole: &'e mut Expr, fields: &[usize]) -> &'e mut Expr {
     let Some((&at, deeper)) = fields.split_first() else { return whole };
     if let (ExprKind::Undefined, ir::Ty::Struct(of)) = (&whole.kind, &whole.ty) {
-        whole.kind = ExprKind::Aggregate(of.fields.iter().map(|field| undefined(field.ty.clone(), whole.span)).collect());
+        whole.kind =
+            ExprKind::Aggregate(of.fields.iter().map(|field| undefined(field.ty.clone(), whole.span)).collect());
     }
     let ExprKind::Aggregate(parts) = &mut whole.kind else { unreachable!("captures do not overlap") };
     part_of(&mut parts[at], deeper)

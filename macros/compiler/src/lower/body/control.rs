@@ -30,7 +30,8 @@ impl Builder<'_, '_> {
     /// Emits an expression so that its value ends up at the destination.
     pub(super) fn deliver(&mut self, expr: ExprId, to: &Destination) -> Result<()> {
         let ast::Expr { kind, span } = &self.body.exprs[expr];
-        let is_control = matches!(kind, ExprKind::Block { .. } | ExprKind::If(..) | ExprKind::Match(..) | ExprKind::Loop(..));
+        let is_control =
+            matches!(kind, ExprKind::Block { .. } | ExprKind::If(..) | ExprKind::Match(..) | ExprKind::Loop(..));
         if is_control && self.inference.adjustments(expr).is_empty() && !self.inference.exprs[expr].is_never() {
             self.lowerer.deepen(*span)?;
             self.control(expr, to)?;
@@ -80,7 +81,9 @@ impl Builder<'_, '_> {
             match stmt {
                 ast::Stmt::Let { pat, value: None, .. } => self.declare(*pat)?,
                 ast::Stmt::Let { pat, value: Some(value), otherwise, .. } => self.define(*pat, *value, *otherwise)?,
-                ast::Stmt::Local { binding, value, uninit, span, .. } => self.local(*binding, *value, *uninit, *span)?,
+                ast::Stmt::Local { binding, value, uninit, span, .. } => {
+                    self.local(*binding, *value, *uninit, *span)?
+                }
                 ast::Stmt::Expr(expr) => self.deliver(*expr, &Destination::Nowhere)?,
             }
         }
@@ -94,13 +97,24 @@ impl Builder<'_, '_> {
         let place = self.scrutinee(value, &[pat])?;
         if let Some(otherwise) = otherwise {
             let fails = self.test(pat, &place)?.inverted();
-            self.choose(fails, self.span(value), &mut |builder| builder.deliver(otherwise, &Destination::Nowhere), &mut |_| Ok(()))?;
+            self.choose(
+                fails,
+                self.span(value),
+                &mut |builder| builder.deliver(otherwise, &Destination::Nowhere),
+                &mut |_| Ok(()),
+            )?;
         }
         self.bind(pat, &place)
     }
 
     /// Emits a branch or, if the condition is a constant, only the arm that is taken.
-    pub(super) fn choose(&mut self, condition: Expr, span: Span, then: Code<Self>, otherwise: Code<Self>) -> Result<()> {
+    pub(super) fn choose(
+        &mut self,
+        condition: Expr,
+        span: Span,
+        then: Code<Self>,
+        otherwise: Code<Self>,
+    ) -> Result<()> {
         if let Some(bits) = fold(&condition) {
             return if bits == 0 { otherwise(self) } else { then(self) };
         }
@@ -118,7 +132,11 @@ impl Builder<'_, '_> {
         }
         links.push(rest);
         links.reverse();
-        if links.iter().any(|&link| matches!(self.body.exprs[link].kind, ExprKind::Let(..))) { links } else { vec![condition] }
+        if links.iter().any(|&link| matches!(self.body.exprs[link].kind, ExprKind::Let(..))) {
+            links
+        } else {
+            vec![condition]
+        }
     }
 
     /// Runs `then` if all the links hold. `otherwise` runs if the first does not.
@@ -141,7 +159,8 @@ impl Builder<'_, '_> {
     fn branch(&mut self, condition: ExprId, then: ExprId, otherwise: Option<ExprId>, to: &Destination) -> Result<()> {
         let links = self.links(condition);
         let Some(otherwise) = otherwise.filter(|_| links.len() > 1) else {
-            let mut otherwise = |builder: &mut Self| otherwise.map_or(Ok(()), |otherwise| builder.deliver(otherwise, to));
+            let mut otherwise =
+                |builder: &mut Self| otherwise.map_or(Ok(()), |otherwise| builder.deliver(otherwise, to));
             return self.chain(&links, &mut |builder| builder.deliver(then, to), &mut otherwise);
         };
         self.first_of(self.span(condition), |builder, end| {
@@ -179,7 +198,8 @@ impl Builder<'_, '_> {
         match others {
             [] => finally(self),
             [only] if only.guard.is_none() => {
-                let mut then = |builder: &mut Self| builder.bind(only.pat, &place).and_then(|()| builder.deliver(only.body, to));
+                let mut then =
+                    |builder: &mut Self| builder.bind(only.pat, &place).and_then(|()| builder.deliver(only.body, to));
                 let holds = self.test(only.pat, &place)?;
                 self.choose(holds, span, &mut then, &mut finally)
             }
@@ -222,7 +242,13 @@ impl Builder<'_, '_> {
         Ok((label, block))
     }
 
-    fn jump(&mut self, written: ast::Label, value: Option<ExprId>, kind: fn(ir::Label) -> StmtKind, span: Span) -> Result<()> {
+    fn jump(
+        &mut self,
+        written: ast::Label,
+        value: Option<ExprId>,
+        kind: fn(ir::Label) -> StmtKind,
+        span: Span,
+    ) -> Result<()> {
         let target = self.targets.iter().rfind(|target| target.written == written);
         let target = target.ok_or_else(|| mistake(span, "there is no loop around this"))?;
         let (label, to) = (target.label, target.destination.clone());

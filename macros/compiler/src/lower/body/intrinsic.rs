@@ -47,7 +47,9 @@ impl Builder<'_, '_> {
             "undefined" => undefined(ty, span),
             "same_type" => Expr::bool(callee.args[0] == callee.args[1], span),
             "size_of" | "align_of" => self.measure(callee, name == "size_of", span)?,
-            "discriminant" if args[0].ty.part(0).is_empty() || self.cx.as_enum(&callee.args[0]).is_none() => Expr::constant(0, ty, span),
+            "discriminant" if args[0].ty.part(0).is_empty() || self.cx.as_enum(&callee.args[0]).is_none() => {
+                Expr::constant(0, ty, span)
+            }
             "discriminant" => tag_of(arg(0).dereference()).cast(ty),
             "per_item_scratch" => {
                 let ty = ty.part(0).clone();
@@ -58,7 +60,12 @@ impl Builder<'_, '_> {
             }
             // The language's own `Clone`, for closures and functions.
             "clone" if callee.args[0].is_code() => arg(0).dereference(),
-            _ => return Err(mistake(span, &format!("kernels know of no `{name}` for `{}`", self.cx.show_concrete(&callee.args[0])))),
+            _ => {
+                return Err(mistake(
+                    span,
+                    &format!("kernels know of no `{name}` for `{}`", self.cx.show_concrete(&callee.args[0])),
+                ));
+            }
         })
     }
 
@@ -93,9 +100,12 @@ impl Builder<'_, '_> {
             ir::Ty::U32 => self.effect(Effect::SubgroupShuffle, vec![scalar, lane.clone()], ty, span),
             ir::Ty::F32 => reinterpret(self.shuffle(reinterpret(scalar, ir::Ty::U32), lane), ty),
             ir::Ty::F64 => reinterpret(self.shuffle(reinterpret(scalar, ir::Ty::U64), lane), ty),
-            ir::Ty::Bool => self.shuffle(scalar.cast(ir::Ty::U32), lane).binary(BinaryOp::Ne, Expr::constant(0, ir::Ty::U32, span)),
+            ir::Ty::Bool => {
+                self.shuffle(scalar.cast(ir::Ty::U32), lane).binary(BinaryOp::Ne, Expr::constant(0, ir::Ty::U32, span))
+            }
             ir::Ty::Int(ir::Int { bits: 64, .. }) => {
-                let (bits, half) = (self.reusable("bits", scalar.cast(ir::Ty::U64)), Expr::constant(32, ir::Ty::U32, span));
+                let (bits, half) =
+                    (self.reusable("bits", scalar.cast(ir::Ty::U64)), Expr::constant(32, ir::Ty::U32, span));
                 let halves = [bits.clone(), bits.binary(BinaryOp::Shr, half.clone())];
                 let [low, high] = halves.map(|word| self.shuffle(word.cast(ir::Ty::U32), lane).cast(ir::Ty::U64));
                 high.binary(BinaryOp::Shl, half).binary(BinaryOp::BitOr, low).cast(ty)

@@ -1,8 +1,8 @@
 //! `#[local] let`.
 
+use super::Builder;
 use super::place::slice;
 use super::value::from_bits;
-use super::Builder;
 use crate::ast::{BindingId, ExprId};
 use crate::diagnostic::{Diagnostic, Result, Topic};
 use crate::ir::{self, Expr, ExprKind, LocalMemory, StmtKind};
@@ -23,12 +23,17 @@ impl Builder<'_, '_> {
             None if uninit => None,
             None if is_atomic => Some(zeros(&lowered, span)),
             None => {
-                return Err(Diagnostic::new(Topic::AddressSpace, span, "only atomics in local memory start at zero by themselves")
-                    .help("give it a value, or write `= uninit()`"));
+                return Err(Diagnostic::new(
+                    Topic::AddressSpace,
+                    span,
+                    "only atomics in local memory start at zero by themselves",
+                )
+                .help("give it a value, or write `= uninit()`"));
             }
         };
         let name = self.body.bindings[binding].name.clone();
-        let memory = self.lowerer.module.local_memory.alloc(LocalMemory { name, span, ty: lowered.clone(), per_item: false });
+        let memory =
+            self.lowerer.module.local_memory.alloc(LocalMemory { name, span, ty: lowered.clone(), per_item: false });
         let place = Expr::new(ExprKind::LocalMemory(memory), lowered, span);
         self.places.insert(binding, place.clone());
         self.emit(StmtKind::Reserve(memory), span);

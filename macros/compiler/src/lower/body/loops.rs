@@ -1,9 +1,9 @@
 //! Loops. A `for` is a counted loop wherever its iterator allows, since those can be read and reasoned about.
 
+use super::Builder;
 use super::control::Destination;
 use super::place::{Place, project};
 use super::value::tag_of;
-use super::Builder;
 use crate::ast::{self, BinaryOp, ExprId, ExprKind, PatId};
 use crate::diagnostic::Result;
 use crate::ir::{self, Expr, For, StmtKind};
@@ -32,10 +32,13 @@ impl<'a> Builder<'_, 'a> {
         let counts = ty.args().first().and_then(Ty::as_int).is_some_and(|int| int.bits() <= 64);
         if counts && ty.head() == Head::Adt(lang.range) {
             let range = self.value(iterable)?;
-            let range = if matches!(range.kind, ir::ExprKind::Aggregate(_)) { range } else { self.reusable("range", range) };
+            let range =
+                if matches!(range.kind, ir::ExprKind::Aggregate(_)) { range } else { self.reusable("range", range) };
             return self.over_range(each, project(range.clone(), 0), project(range, 1), false);
         }
-        if let Some(ends) = self.inclusive_ends(iterable).filter(|_| counts && ty.head() == Head::Adt(lang.range_inclusive)) {
+        if let Some(ends) =
+            self.inclusive_ends(iterable).filter(|_| counts && ty.head() == Head::Adt(lang.range_inclusive))
+        {
             let ends = self.values(Vec::new(), ends)?;
             return self.over_range(each, ends[0].clone(), ends[1].clone(), true);
         }
@@ -79,7 +82,11 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// One turn of the loop: binds the item, then runs the body.
-    fn turn(&mut self, each: Each, bind: impl FnOnce(&mut Self, ir::Label) -> Result<()>) -> Result<(ir::Label, ir::Block)> {
+    fn turn(
+        &mut self,
+        each: Each,
+        bind: impl FnOnce(&mut Self, ir::Label) -> Result<()>,
+    ) -> Result<(ir::Label, ir::Block)> {
         self.breakable(each.label, &Destination::Nowhere, |builder, label| {
             bind(builder, label)?;
             builder.deliver(each.body, &Destination::Nowhere)
@@ -90,7 +97,13 @@ impl<'a> Builder<'_, 'a> {
     fn over_iterator(&mut self, each: Each, iterator: &Expr, ty: &Ty) -> Result<()> {
         let (of_trait, span) = (self.cx.lang().iterator, each.span);
         let call = |builder: &mut Self, method, slot: Option<&Expr>| {
-            builder.call_trait(of_trait, method, vec![ty.clone()], [iterator].into_iter().chain(slot).cloned().collect(), span)
+            builder.call_trait(
+                of_trait,
+                method,
+                vec![ty.clone()],
+                [iterator].into_iter().chain(slot).cloned().collect(),
+                span,
+            )
         };
         if !self.iterator_is(ty, "__COUNTED", span)? {
             let (label, body) = self.turn(each, |builder, label| {
@@ -105,12 +118,17 @@ impl<'a> Builder<'_, 'a> {
         let counter = self.temporary("i", ir::Ty::U64, span);
         self.counted(each, &counter, [Expr::usize(0, span), slots], false, |builder, label| {
             let item = call(builder, if is_dense { "__at" } else { "__slot" }, Some(&counter))?;
-            if is_dense { builder.bind(each.pat, &Place::Sized(item)) } else { builder.bind_some(each, item, StmtKind::Continue(label)) }
+            if is_dense {
+                builder.bind(each.pat, &Place::Sized(item))
+            } else {
+                builder.bind_some(each, item, StmtKind::Continue(label))
+            }
         })
     }
 
     fn iterator_is(&mut self, ty: &Ty, property: &str, span: Span) -> Result<bool> {
-        let instance = self.cx.dispatch(self.cx.core_member(self.cx.lang().iterator, property), vec![ty.clone()], span)?;
+        let instance =
+            self.cx.dispatch(self.cx.core_member(self.cx.lang().iterator, property), vec![ty.clone()], span)?;
         Ok(self.lowerer.constant(instance, span)?.as_const() == Some(1))
     }
 

@@ -34,7 +34,12 @@ impl Builder<'_, '_> {
         Ok(unit(span))
     }
 
-    fn message(&mut self, format: &ast::Format, mut room: usize, instead: impl Fn(String, Span) -> Result<Piece>) -> Result<Message> {
+    fn message(
+        &mut self,
+        format: &ast::Format,
+        mut room: usize,
+        instead: impl Fn(String, Span) -> Result<Piece>,
+    ) -> Result<Message> {
         let values = self.values(Vec::new(), &format.args)?;
         let keep = |value: Expr| if self.text_of(&value).is_some() { value } else { self.reusable("shown", value) };
         let values: Vec<_> = values.into_iter().map(keep).collect();
@@ -59,7 +64,9 @@ impl Builder<'_, '_> {
     /// Adds the pieces for a value, if it can be shown with `room` scalars.
     fn show(&self, value: Expr, ty: &Ty, spec: FormatSpec, pieces: &mut Vec<Piece>, room: &mut usize) -> Option<()> {
         let (brackets, parts): (_, Vec<_>) = match ty.head() {
-            Head::Ref { .. } => return self.show(Place::behind(value, ty.arg(0)).into_expr(), ty.arg(0), spec, pieces, room),
+            Head::Ref { .. } => {
+                return self.show(Place::behind(value, ty.arg(0)).into_expr(), ty.arg(0), spec, pieces, room);
+            }
             Head::Primitive(Primitive::Str) => {
                 let (text, width) = (self.text_of(&value)?, spec.width.map_or(0, usize::from));
                 let text = if spec.style == Style::Debug { format!("{text:?}") } else { text.to_string() };

@@ -120,7 +120,9 @@ impl<'l, 'a> Builder<'l, 'a> {
             let len = self.new_parameter(format!("{}_len", param.name).into(), ir::Ty::U64, param.span);
             let slice = place::slice(start, len);
             match self.body.pats[pat].kind {
-                PatKind::Bind { binding, by_ref: None, mutable: false, inner: None } => drop(self.places.insert(binding, slice)),
+                PatKind::Bind { binding, by_ref: None, mutable: false, inner: None } => {
+                    drop(self.places.insert(binding, slice))
+                }
                 _ => self.bind(pat, &Place::Sized(slice))?,
             }
         }
@@ -140,7 +142,8 @@ impl<'l, 'a> Builder<'l, 'a> {
     }
 
     fn new_parameter(&mut self, name: Name, ty: ir::Ty, span: Span) -> Expr {
-        let var = self.function.vars.alloc(ir::Var { name, declared: !self.function.always_inline, ty: ty.clone(), span });
+        let var =
+            self.function.vars.alloc(ir::Var { name, declared: !self.function.always_inline, ty: ty.clone(), span });
         self.function.params.push(var);
         self.fixed.insert(var, ());
         Expr::new(ExprKind::Var(var), ty, span)
@@ -231,7 +234,8 @@ impl<'l, 'a> Builder<'l, 'a> {
         let ast::Binding { name, span } = &self.body.bindings[binding];
         let ty = self.lowered(&self.inference.bindings[binding].clone(), *span)?;
         let is_users = !self.instance.def.is_core();
-        let var = self.function.vars.alloc(ir::Var { name: name.clone(), declared: is_users, ty: ty.clone(), span: *span });
+        let var =
+            self.function.vars.alloc(ir::Var { name: name.clone(), declared: is_users, ty: ty.clone(), span: *span });
         // Nothing checks `mut` in `core`.
         if is_users && !mutable {
             self.fixed.insert(var, ());

@@ -30,7 +30,11 @@ pub fn compare(op: BinaryOp, left: Expr, right: Expr, ty: &Ty) -> Expr {
     use BinaryOp::{Eq, Ge, Gt, Le, Lt, Ne};
     if !is_wide(ty) {
         let orders_bools = left.ty == ir::Ty::Bool && !matches!(op, Eq | Ne);
-        return if orders_bools { left.cast(ir::Ty::U8).binary(op, right.cast(ir::Ty::U8)) } else { left.binary(op, right) };
+        return if orders_bools {
+            left.cast(ir::Ty::U8).binary(op, right.cast(ir::Ty::U8))
+        } else {
+            left.binary(op, right)
+        };
     }
     let halves = |at, op| project(left.clone(), at).binary(op, project(right.clone(), at));
     let strict = match op {
@@ -73,7 +77,8 @@ impl Builder<'_, '_> {
         let is_generic = || [left, right].iter().any(|&side| self.inference.adjusted(side).is_abstract());
         let borrows = op.is_comparison() && !self.instance.def.is_core() && is_generic();
         if types.iter().all(is_operand) && !borrows {
-            let mut values = self.values(Vec::new(), &[left, right])?.into_iter().zip(&types).map(|(value, ty)| loaded(value, ty));
+            let mut values =
+                self.values(Vec::new(), &[left, right])?.into_iter().zip(&types).map(|(value, ty)| loaded(value, ty));
             let (Some(left), Some(right)) = (values.next(), values.next()) else { unreachable!("two were asked for") };
             return self.arithmetic(op, left, right, types[0].peeled(), span);
         }
@@ -88,7 +93,13 @@ impl Builder<'_, '_> {
     }
 
     /// On two scalars, Rust evaluates the right side first; on anything else, generic types included, the left.
-    pub(super) fn compound_assignment(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Result<Expr> {
+    pub(super) fn compound_assignment(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Result<Expr> {
         let types = vec![self.type_of(left)?, self.type_of(right)?];
         let (place, value) = if [left, right].iter().all(|&side| self.inference.adjusted(side).is_scalar()) {
             let mut value = self.value(right)?;
@@ -133,16 +144,27 @@ impl Builder<'_, '_> {
             return (left, right);
         }
         let right = self.reusable("divisor", right);
-        let is_not = |value: &Expr, bits| compare(BinaryOp::Ne, value.clone(), from_bits(bits, value.ty.clone(), span), &Ty::int(int));
-        let fault = |text: &str| Fault { kind: FaultKind::Division, message: Message { pieces: vec![Piece::Text(text.into())] } };
+        let is_not = |value: &Expr, bits| {
+            compare(BinaryOp::Ne, value.clone(), from_bits(bits, value.ty.clone(), span), &Ty::int(int))
+        };
+        let fault = |text: &str| Fault {
+            kind: FaultKind::Division,
+            message: Message { pieces: vec![Piece::Text(text.into())] },
+        };
         let [by_zero, overflow] = match op {
             BinaryOp::Div => ["attempt to divide by zero", "attempt to divide with overflow"],
-            _ => ["attempt to calculate the remainder with a divisor of zero", "attempt to calculate the remainder with overflow"],
+            _ => [
+                "attempt to calculate the remainder with a divisor of zero",
+                "attempt to calculate the remainder with overflow",
+            ],
         };
         self.emit(StmtKind::Check(is_not(&right, 0), fault(by_zero)), span);
         if int.is_signed() {
             left = self.reusable("dividend", left);
-            self.emit(StmtKind::Check(is_not(&right, minus_one).or(is_not(&left, 1 << (int.bits() - 1))), fault(overflow)), span);
+            self.emit(
+                StmtKind::Check(is_not(&right, minus_one).or(is_not(&left, 1 << (int.bits() - 1))), fault(overflow)),
+                span,
+            );
         }
         (left, right)
     }
@@ -158,12 +180,17 @@ impl Builder<'_, '_> {
             return Ok(if is_and { left.and(right) } else { left.or(right) });
         }
         let result = self.stored("holds", left);
-        block = self.nested(|builder| {
-            builder.block = block;
-            builder.assign(result.clone(), right, span);
-            Ok(())
-        })?.0;
-        self.emit(StmtKind::If(if is_and { result.clone() } else { result.clone().inverted() }, block, Vec::new()), span);
+        block = self
+            .nested(|builder| {
+                builder.block = block;
+                builder.assign(result.clone(), right, span);
+                Ok(())
+            })?
+            .0;
+        self.emit(
+            StmtKind::If(if is_and { result.clone() } else { result.clone().inverted() }, block, Vec::new()),
+            span,
+        );
         Ok(result)
     }
 

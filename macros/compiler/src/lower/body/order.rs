@@ -11,7 +11,11 @@ use crate::ir::{self, Expr, ExprKind, Stmt, StmtKind};
 
 impl Builder<'_, '_> {
     /// Runs `later`. If that may change what earlier operands read, `save` gets to run before it.
-    pub(super) fn after<T>(&mut self, later: impl FnOnce(&mut Self) -> Result<T>, save: impl FnOnce(&mut Self)) -> Result<T> {
+    pub(super) fn after<T>(
+        &mut self,
+        later: impl FnOnce(&mut Self) -> Result<T>,
+        save: impl FnOnce(&mut Self),
+    ) -> Result<T> {
         let (start, old_vars) = (self.block.len(), self.function.vars.len());
         let made = later(self)?;
         if self.disturbs(&self.block[start..], old_vars) {
@@ -39,7 +43,9 @@ impl Builder<'_, '_> {
     /// Whether statements may change memory, or one of the first `old_vars` variables.
     pub(super) fn disturbs(&self, statements: &[Stmt], old_vars: usize) -> bool {
         ir::any_stmt(statements, &mut |statement| match &statement.kind {
-            StmtKind::Assign(place, _) => place.root().as_var().is_none_or(|var| (var.into_raw().into_u32() as usize) < old_vars),
+            StmtKind::Assign(place, _) => {
+                place.root().as_var().is_none_or(|var| (var.into_raw().into_u32() as usize) < old_vars)
+            }
             StmtKind::Call { function, .. } => self.lowerer.traits[*function].writes,
             StmtKind::Effect { .. } | StmtKind::Reserve(_) => true,
             _ => false,

@@ -27,7 +27,8 @@ impl Builder<'_, '_> {
     /// The place that patterns are matched against.
     pub(super) fn scrutinee(&mut self, expr: ExprId, pats: &[PatId]) -> Result<Place> {
         let borrows = |mutably: bool| {
-            let is_ref = |kind: &PatKind| matches!(kind, PatKind::Bind { by_ref: Some(mutable), .. } if *mutable || !mutably);
+            let is_ref =
+                |kind: &PatKind| matches!(kind, PatKind::Bind { by_ref: Some(mutable), .. } if *mutable || !mutably);
             pats.iter().any(|&pat| self.any_pattern(pat, &is_ref))
         };
         let (borrows, mutable) = (borrows(false), borrows(true));
@@ -86,11 +87,16 @@ impl Builder<'_, '_> {
             if is_or {
                 all.extend(inner.into_iter().map(|choice| [vec![(pat, child)], choice].concat()));
             } else {
-                all = all.iter().flat_map(|so_far| inner.iter().map(move |choice| [&so_far[..], choice].concat())).collect();
+                all = all
+                    .iter()
+                    .flat_map(|so_far| inner.iter().map(move |choice| [&so_far[..], choice].concat()))
+                    .collect();
             }
             if all.len() > MAX_CHOICES {
                 let message = format!("a pattern with a guard has at most {MAX_CHOICES} combinations of alternatives");
-                return Err(Diagnostic::new(Topic::Limit, self.body.pats[pat].span, message).help("test them in the guard"));
+                return Err(
+                    Diagnostic::new(Topic::Limit, self.body.pats[pat].span, message).help("test them in the guard")
+                );
             }
         }
         Ok(all)
@@ -129,7 +135,10 @@ impl Builder<'_, '_> {
             PatKind::Slice { before, rest, after } => elements(place, before, *rest, after, self.body.pats[pat].span),
             PatKind::Or(all) => {
                 let chosen = self.chosen.iter().rfind(|(or, _)| *or == pat).map(|choice| choice.1);
-                all.iter().filter(|&&each| chosen.is_none_or(|chosen| chosen == each)).map(|&each| (each, place.clone())).collect()
+                all.iter()
+                    .filter(|&&each| chosen.is_none_or(|chosen| chosen == each))
+                    .map(|&each| (each, place.clone()))
+                    .collect()
             }
         }
     }
@@ -139,10 +148,13 @@ impl Builder<'_, '_> {
         let (place, ty) = self.looked_at(pat, place)?;
         let own = match (kind, self.inference.pats[pat].variant) {
             (_, Some(variant)) => self.is_variant(&place, &ty, variant, span)?,
-            (PatKind::Value(value), _) => self.constant_place(*value).and_then(|value| self.equal(&place, &value, &ty, span))?,
+            (PatKind::Value(value), _) => {
+                self.constant_place(*value).and_then(|value| self.equal(&place, &value, &ty, span))?
+            }
             (PatKind::Range { start, end, inclusive }, _) => {
                 let mut within = Expr::bool(true, span);
-                for (bound, op) in [(start, BinaryOp::Ge), (end, if *inclusive { BinaryOp::Le } else { BinaryOp::Lt })] {
+                for (bound, op) in [(start, BinaryOp::Ge), (end, if *inclusive { BinaryOp::Le } else { BinaryOp::Lt })]
+                {
                     if let Some(bound) = bound {
                         within = both(within, compare(op, place.clone().into_expr(), self.value(*bound)?, &ty));
                     }
@@ -197,7 +209,8 @@ impl Builder<'_, '_> {
                 pairs.extend(types.into_iter().enumerate().map(|(at, ty)| (field(first + at), ty)));
             }
             _ => {
-                let len = constant.len().as_const().filter(|&len| len <= MAX_ELEMENTS).ok_or_else(|| too_complex(span))?;
+                let len =
+                    constant.len().as_const().filter(|&len| len <= MAX_ELEMENTS).ok_or_else(|| too_complex(span))?;
                 if let Place::Slice(_) = place {
                     all = place.len().binary(BinaryOp::Eq, Expr::usize(len, span));
                 }
@@ -215,7 +228,9 @@ impl Builder<'_, '_> {
     fn variant_of(&mut self, constant: &Expr, ty: &Ty, span: Span) -> Result<usize> {
         let Some((def, adt)) = self.cx.as_enum(ty) else { return Ok(0) };
         let (tags, tag) = (self.lowerer.tags(def)?, tag_of(constant.clone()).as_const());
-        (0..adt.variants.len()).find(|&variant| tags.of(variant, span).as_const() == tag).ok_or_else(|| too_complex(span))
+        (0..adt.variants.len())
+            .find(|&variant| tags.of(variant, span).as_const() == tag)
+            .ok_or_else(|| too_complex(span))
     }
 
     /// Gives its variables their values, for a pattern that is known to match.
@@ -244,7 +259,9 @@ impl Builder<'_, '_> {
     fn bind_first(&mut self, alternatives: &[(PatId, Place)], span: Span) -> Result<()> {
         let Some(((first, place), others)) = alternatives.split_first() else { return Ok(()) };
         let holds = if others.is_empty() { Expr::bool(true, span) } else { self.test(*first, place)? };
-        self.choose(holds, span, &mut |builder| builder.bind(*first, place), &mut |builder| builder.bind_first(others, span))
+        self.choose(holds, span, &mut |builder| builder.bind(*first, place), &mut |builder| {
+            builder.bind_first(others, span)
+        })
     }
 }
 
@@ -255,7 +272,8 @@ fn elements(of: &Place, before: &[PatId], rest: Option<PatId>, after: &[PatId], 
         Some(len) => Expr::usize(len.saturating_sub(back as u64), span),
         None => of.len().binary(BinaryOp::Sub, number(back)),
     };
-    let mut parts: Vec<_> = before.iter().zip(0..).map(|(&pat, at)| (pat, Place::Sized(of.clone().element(number(at))))).collect();
+    let mut parts: Vec<_> =
+        before.iter().zip(0..).map(|(&pat, at)| (pat, Place::Sized(of.clone().element(number(at))))).collect();
     if let Some(rest) = rest {
         let (start, len) = (of.clone().element(number(before.len())).address(), from_end(before.len() + after.len()));
         let middle = match (of, len.as_const()) {
@@ -267,10 +285,13 @@ fn elements(of: &Place, before: &[PatId], rest: Option<PatId>, after: &[PatId], 
         };
         parts.push((rest, middle));
     }
-    parts.extend(after.iter().zip(0..).map(|(&pat, at)| (pat, Place::Sized(of.clone().element(from_end(after.len() - at))))));
+    parts.extend(
+        after.iter().zip(0..).map(|(&pat, at)| (pat, Place::Sized(of.clone().element(from_end(after.len() - at))))),
+    );
     parts
 }
 
 fn too_complex(span: Span) -> Diagnostic {
-    Diagnostic::new(Topic::Unsupported, span, "this constant is too large to be a pattern in a kernel").help("compare with `==`")
+    Diagnostic::new(Topic::Unsupported, span, "this constant is too large to be a pattern in a kernel")
+        .help("compare with `==`")
 }

@@ -74,7 +74,9 @@ impl Builder<'_, '_> {
         let mut ty = &inference.exprs[expr];
         for step in steps {
             place = match step.kind {
-                Adjust::Deref => self.target(place, &self.concrete(ty, span)?, &self.concrete(&step.ty, span)?, mutable, span)?,
+                Adjust::Deref => {
+                    self.target(place, &self.concrete(ty, span)?, &self.concrete(&step.ty, span)?, mutable, span)?
+                }
                 Adjust::Unsize => self.unsize(place, mutable, span),
                 Adjust::Borrow { mutable } => Place::Sized(self.borrow(place, mutable, span)),
                 Adjust::Never => Place::Sized(undefined(self.lowered(&step.ty, span)?, span)),
@@ -108,7 +110,11 @@ impl Builder<'_, '_> {
             _ => {
                 let value = self.own_value(expr)?;
                 // Changing a constant changes a copy.
-                Ok(Place::Sized(if mutable && matches!(value.kind, ExprKind::Table(_)) { self.stored("copy", value) } else { value }))
+                Ok(Place::Sized(if mutable && matches!(value.kind, ExprKind::Table(_)) {
+                    self.stored("copy", value)
+                } else {
+                    value
+                }))
             }
         }
     }
@@ -153,7 +159,9 @@ impl Builder<'_, '_> {
         let may_be_static = !mutable && self.hands_out_references() && !value.any(&mut |part| self.is_named(part));
         if may_be_static && belongs_in_table(&value) {
             let span = value.span;
-            return self.lowerer.table(Table { name: "table".into(), ty: value.ty.clone(), value: TableValue::Known(value) }, span);
+            return self
+                .lowerer
+                .table(Table { name: "table".into(), ty: value.ty.clone(), value: TableValue::Known(value) }, span);
         }
         self.traits.lends |= may_be_static;
         let temporary = self.stored("temporary", value);

@@ -38,7 +38,9 @@ impl Builder<'_, '_> {
             ast::ExprKind::Tuple(parts) | ast::ExprKind::Array(parts) => self.aggregate(expr, parts),
             ast::ExprKind::Repeat(element, _) => self.repeat(expr, *element),
             ast::ExprKind::Struct { fields, base, .. } => self.structure(expr, fields, *base),
-            ast::ExprKind::Borrow { of, mutable } => self.place(*of, *mutable).map(|place| self.borrow(place, *mutable, *span)),
+            ast::ExprKind::Borrow { of, mutable } => {
+                self.place(*of, *mutable).map(|place| self.borrow(place, *mutable, *span))
+            }
             ast::ExprKind::Neg(operand) => self.unary(expr, *operand, true),
             ast::ExprKind::Not(operand) => self.unary(expr, *operand, false),
             ast::ExprKind::Binary(op, left, right) => self.binary(*op, *left, *right, *span),
@@ -120,7 +122,9 @@ impl Builder<'_, '_> {
                 self.lowerer.constant(Instance { def, args: Vec::new() }, span)
             }
             (Meaning::ConstParam(index), _) => {
-                let bits = self.instance.args[index as usize].as_value().ok_or_else(|| mistake(span, "this is no constant"))?;
+                let bits = self.instance.args[index as usize]
+                    .as_value()
+                    .ok_or_else(|| mistake(span, "this is no constant"))?;
                 Ok(from_bits(bits, self.lowerer.ty(&ty, span)?, span))
             }
             (Meaning::Variant(variant), Head::Adt(_)) => self.construct(&ty, variant, Vec::new(), span),
@@ -166,7 +170,9 @@ impl Builder<'_, '_> {
     /// A struct or a variant, from its fields.
     pub(super) fn construct(&mut self, ty: &Ty, variant: usize, fields: Vec<Expr>, span: Span) -> Result<Expr> {
         let lowered = self.lowerer.ty(ty, span)?;
-        let Some((def, adt)) = self.cx.as_enum(ty) else { return Ok(Expr::new(ExprKind::Aggregate(fields), lowered, span)) };
+        let Some((def, adt)) = self.cx.as_enum(ty) else {
+            return Ok(Expr::new(ExprKind::Aggregate(fields), lowered, span));
+        };
         let tag = self.lowerer.tags(def)?.of(variant, span);
         let ir::Ty::Struct(of) = &lowered else { return Ok(tag) };
         let mut all: Vec<_> = of.fields.iter().map(|field| undefined(field.ty.clone(), span)).collect();

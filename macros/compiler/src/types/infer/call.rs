@@ -16,7 +16,8 @@ impl Infer<'_> {
             Head::Function(_) | Head::Constructor(..) | Head::Closure(..) => infer.solver.signature(ty).map(Some),
             _ if ty.is_abstract() => {
                 let params: Vec<_> = args.iter().map(|_| infer.fresh()).collect();
-                let result = infer.associated(infer.cx.lang().fn_once, "Output", vec![ty.clone(), Ty::tuple(params.clone())])?;
+                let result =
+                    infer.associated(infer.cx.lang().fn_once, "Output", vec![ty.clone(), Ty::tuple(params.clone())])?;
                 infer.solver.settle()?;
                 Ok(Some((params, result)))
             }
@@ -109,7 +110,9 @@ impl Infer<'_> {
         let table = &mut self.solver.table;
         let before = table.snapshot();
         let hints = match expect {
-            Expect::Type(expected) if result.has_vars() && table.kind(expected).is_none() && table.unify(result, expected) => {
+            Expect::Type(expected)
+                if result.has_vars() && table.kind(expected).is_none() && table.unify(result, expected) =>
+            {
                 params.iter().map(|param| table.resolve(param)).collect()
             }
             _ => params.to_vec(),
@@ -152,14 +155,17 @@ impl Infer<'_> {
     /// Takes a closure's signature from the `Fn` bounds on the type that it is about to become.
     fn deduce(&mut self, expected: &Ty, inputs: &Ty, output: &Ty) -> Result<()> {
         let expected = self.learn(expected)?;
-        let bounds: Vec<_> = self.solver.obligations().filter(|it| it.is_about(&expected, &self.solver)).cloned().collect();
+        let bounds: Vec<_> =
+            self.solver.obligations().filter(|it| it.is_about(&expected, &self.solver)).cloned().collect();
         for bound in self.cx.elaborate(bounds)? {
             match bound {
                 Predicate::Implements(of) if of.def == self.cx.lang().fn_once => {
                     let params = self.solver.normalize(&of.args[1])?;
                     self.solver.table.unify(inputs, &params);
                 }
-                Predicate::Equals(projection, ty) if self.solver.trait_of(&projection).def == self.cx.lang().fn_once => {
+                Predicate::Equals(projection, ty)
+                    if self.solver.trait_of(&projection).def == self.cx.lang().fn_once =>
+                {
                     let result = self.solver.normalize(&ty)?;
                     self.solver.table.unify(output, &result);
                 }

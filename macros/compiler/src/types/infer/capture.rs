@@ -32,7 +32,8 @@ impl Infer<'_> {
     pub(super) fn find_captures(&mut self) -> Result<()> {
         for (expr, contents) in self.body.exprs.iter() {
             if let ExprKind::Closure { moves, .. } = contents.kind {
-                let capture = |((binding, fields), how)| Capture { binding, fields, by_value: moves || how != Use::InPlace };
+                let capture =
+                    |((binding, fields), how)| Capture { binding, fields, by_value: moves || how != Use::InPlace };
                 let captures = self.uses(expr)?.into_iter().map(capture).collect();
                 self.found.captures.insert(expr, captures);
             }
@@ -41,7 +42,9 @@ impl Infer<'_> {
     }
 
     fn uses(&mut self, closure: ExprId) -> Result<Vec<(Place, Use)>> {
-        let ExprKind::Closure { body, first_binding, .. } = self.body.exprs[closure].kind else { return Ok(Vec::new()) };
+        let ExprKind::Closure { body, first_binding, .. } = self.body.exprs[closure].kind else {
+            return Ok(Vec::new());
+        };
         let mut walk = Walk { infer: self, first_own: first_binding, uses: Vec::new() };
         walk.value(body)?;
         Ok(walk.uses)
@@ -125,9 +128,11 @@ impl Walk<'_, '_> {
                 self.expr(*b, Use::InPlace)
             }
             ExprKind::Binary(_, a, b) | ExprKind::And(a, b) | ExprKind::Or(a, b) => self.values([*a, *b]),
-            ExprKind::Repeat(a, _) | ExprKind::Neg(a) | ExprKind::Not(a) | ExprKind::Cast(a, _) | ExprKind::Loop(_, a) => {
-                self.value(*a)
-            }
+            ExprKind::Repeat(a, _)
+            | ExprKind::Neg(a)
+            | ExprKind::Not(a)
+            | ExprKind::Cast(a, _)
+            | ExprKind::Loop(_, a) => self.value(*a),
             ExprKind::Break(_, value) | ExprKind::Return(value) => self.values(*value),
             ExprKind::Call(callee, args) => {
                 let how = self.called(*callee)?;
@@ -204,7 +209,8 @@ impl Walk<'_, '_> {
     /// `is_exact` says that the pattern matches `place` itself, and not some part of an enum or an array there.
     fn pat(&mut self, pat: PatId, place: &Place, is_exact: bool) -> Result<()> {
         let (kind, matched) = (&self.infer.body.pats[pat].kind, self.infer.found.pats[pat].clone());
-        let record = |walk: &mut Self, how: Use| walk.record(place.clone(), if is_exact { how } else { how.max(Use::InPlace) });
+        let record =
+            |walk: &mut Self, how: Use| walk.record(place.clone(), if is_exact { how } else { how.max(Use::InPlace) });
         if matched.derefs > 0 || matches!(kind, PatKind::Ref(_)) {
             record(self, Use::Through);
             return Ok(());
@@ -221,14 +227,17 @@ impl Walk<'_, '_> {
             }
             PatKind::Value(_) | PatKind::Range { .. } => Vec::new(),
             PatKind::Tuple { fields, gap } | PatKind::TupleStruct { fields, gap, .. } => {
-                let count = adt.map_or(matched.ty.args().len(), |adt| adt.variants[matched.variant.unwrap_or(0)].fields.len());
+                let count =
+                    adt.map_or(matched.ty.args().len(), |adt| adt.variants[matched.variant.unwrap_or(0)].fields.len());
                 spread(fields, *gap, count).map(|(at, field)| (Some(at), field)).collect()
             }
             PatKind::Struct { fields, .. } => {
                 let position = |name| self.infer.cx.field_position(def?, 0, name);
                 fields.iter().map(|(name, field)| (position(name), *field)).collect()
             }
-            PatKind::Slice { before, rest, after } => before.iter().chain(rest).chain(after).map(|&it| (None, it)).collect(),
+            PatKind::Slice { before, rest, after } => {
+                before.iter().chain(rest).chain(after).map(|&it| (None, it)).collect()
+            }
         };
         let has_fields = is_exact && (matched.ty.head() == Head::Tuple || adt.is_some_and(|adt| !adt.is_enum));
         if !has_fields || parts.is_empty() {

@@ -49,7 +49,11 @@ impl Infer<'_> {
     }
 
     pub(super) fn coerce(&mut self, expr: ExprId, to: &Ty) -> Result<()> {
-        if self.try_coerce(expr, to)? { Ok(()) } else { Err(self.mismatch(&self.found.exprs[expr], to, self.span(expr))) }
+        if self.try_coerce(expr, to)? {
+            Ok(())
+        } else {
+            Err(self.mismatch(&self.found.exprs[expr], to, self.span(expr)))
+        }
     }
 
     pub(super) fn try_coerce(&mut self, expr: ExprId, to: &Ty) -> Result<bool> {

@@ -13,7 +13,13 @@ impl Infer<'_> {
         Merge::new(self.expected(expect, |_| true))
     }
 
-    pub(super) fn block(&mut self, label: Option<Label>, stmts: &[Stmt], tail: Option<ExprId>, expect: Expect) -> Result<Ty> {
+    pub(super) fn block(
+        &mut self,
+        label: Option<Label>,
+        stmts: &[Stmt],
+        tail: Option<ExprId>,
+        expect: Expect,
+    ) -> Result<Ty> {
         if let Some(label) = label {
             self.breakable.push((label, self.merge_for(expect)));
         }
@@ -80,7 +86,13 @@ impl Infer<'_> {
         Ok(Ty::bool())
     }
 
-    pub(super) fn branch(&mut self, condition: ExprId, then: ExprId, otherwise: Option<ExprId>, expect: Expect) -> Result<Ty> {
+    pub(super) fn branch(
+        &mut self,
+        condition: ExprId,
+        then: ExprId,
+        otherwise: Option<ExprId>,
+        expect: Expect,
+    ) -> Result<Ty> {
         self.coerced(condition, &Ty::bool())?;
         let Some(otherwise) = otherwise else {
             self.maybe(|infer| infer.coerced(then, &Ty::unit()))?;

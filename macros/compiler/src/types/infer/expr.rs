@@ -45,7 +45,9 @@ impl Infer<'_> {
             ExprKind::Cast(operand, ty) => self.cast(*operand, ty),
             ExprKind::Call(callee, args) => self.call(*callee, args, expect, *span),
             ExprKind::MethodCall { receiver, method, args } => self.method_call(expr, *receiver, method, args, expect),
-            ExprKind::Closure { params, result, body, .. } => self.closure(expr, params, result.as_ref(), *body, expect),
+            ExprKind::Closure { params, result, body, .. } => {
+                self.closure(expr, params, result.as_ref(), *body, expect)
+            }
             ExprKind::Block { label, stmts, tail } => self.block(*label, stmts, *tail, expect),
             ExprKind::If(condition, then, otherwise) => self.branch(*condition, *then, *otherwise, expect),
             ExprKind::Let(pat, value) => self.let_condition(*pat, *value),
@@ -77,9 +79,8 @@ impl Infer<'_> {
             (&Literal::Int(_, Some(int)), _) | (Literal::Int(..), Some(Primitive::Int(int))) => Ty::int(int),
             (Literal::Int(..), Some(Primitive::Char)) => Ty::int(Int::U8),
             (Literal::Int(..), _) => self.solver.table.fresh_of(Kind::Integer),
-            (&Literal::Float(_, Some(float)), _) | (Literal::Float(..), Some(float @ (Primitive::F32 | Primitive::F64))) => {
-                Ty::primitive(float)
-            }
+            (&Literal::Float(_, Some(float)), _)
+            | (Literal::Float(..), Some(float @ (Primitive::F32 | Primitive::F64))) => Ty::primitive(float),
             (Literal::Float(..), _) => self.solver.table.fresh_of(Kind::Float),
             (Literal::Bytes(bytes), _) => Ty::array(Ty::int(Int::U8), bytes.len()).reference(false),
             (Literal::Str(_), _) => Ty::primitive(Primitive::Str).reference(false),
@@ -120,7 +121,8 @@ impl Infer<'_> {
 
     fn repeat(&mut self, element: ExprId, len: &ConstArg, expect: Expect, span: Span) -> Result<Ty> {
         let element = self.steered(element, self.element_hint(expect).as_ref())?;
-        let len = Reader::in_body(self.cx, self.solver.owner, &mut self.solver.table).const_arg(len, &Ty::usize(), span)?;
+        let len =
+            Reader::in_body(self.cx, self.solver.owner, &mut self.solver.table).const_arg(len, &Ty::usize(), span)?;
         Ok(Ty::new(Head::Array, vec![element, len]))
     }
 

@@ -20,7 +20,13 @@ pub(super) enum Rank {
 
 impl Solver<'_> {
     /// The best of `candidates` for a receiver of this type or, if not `by_receiver`, for this `Self`.
-    pub(super) fn pick(&mut self, candidates: &[DefId], ty: &Ty, by_receiver: bool, name: &Segment) -> Result<Option<(Rank, DefId)>> {
+    pub(super) fn pick(
+        &mut self,
+        candidates: &[DefId],
+        ty: &Ty,
+        by_receiver: bool,
+        name: &Segment,
+    ) -> Result<Option<(Rank, DefId)>> {
         let mut fitting = Vec::new();
         for &candidate in candidates {
             let Some(parent) = self.cx.parent(candidate) else { continue };
@@ -60,7 +66,9 @@ impl Solver<'_> {
         Ok(match self.cx.is_trait(parent) {
             false if is_concrete || !member.is_core() => Rank::Inherent,
             false => Rank::IfImported,
-            true if subject.is_scalar() && lang.stands_for_inherent(parent, &self.cx.item(member).name) => Rank::Inherent,
+            true if subject.is_scalar() && lang.stands_for_inherent(parent, &self.cx.item(member).name) => {
+                Rank::Inherent
+            }
             true if subject.is_abstract() && self.is_bound_by(subject, parent)? => Rank::Bound,
             true if !parent.is_core() || lang.is_in_prelude(parent) => Rank::InScope,
             true => Rank::IfImported,
@@ -69,8 +77,12 @@ impl Solver<'_> {
 
     fn ambiguous(&self, first: DefId, second: DefId, name: &Segment) -> Diagnostic {
         let [first, second] = [first, second].map(|def| &self.cx.item(self.cx.parent(def).unwrap_or(def)).name);
-        Diagnostic::new(Topic::Name, name.span, format!("both `{first}` and `{second}` have a `{}` that fits here", name.name))
-            .help(format!("name the trait, as in `{first}::{}(…)`", name.name))
+        Diagnostic::new(
+            Topic::Name,
+            name.span,
+            format!("both `{first}` and `{second}` have a `{}` that fits here", name.name),
+        )
+        .help(format!("name the trait, as in `{first}::{}(…)`", name.name))
     }
 
     /// The generic arguments of a member: its parent's are inferred, and its own may be written.
@@ -80,8 +92,14 @@ impl Solver<'_> {
     }
 
     /// Completes the arguments of an item that is being used, and requires its bounds.
-    pub(super) fn item_args(&mut self, def: DefId, inherited: Vec<Ty>, written: &[crate::ast::GenericArg]) -> Result<Vec<Ty>> {
-        let args = Reader::in_body(self.cx, self.owner, &mut self.table).args(def, inherited, written, true, self.span)?;
+    pub(super) fn item_args(
+        &mut self,
+        def: DefId,
+        inherited: Vec<Ty>,
+        written: &[crate::ast::GenericArg],
+    ) -> Result<Vec<Ty>> {
+        let args =
+            Reader::in_body(self.cx, self.owner, &mut self.table).args(def, inherited, written, true, self.span)?;
         let args = args.iter().map(|arg| self.normalize(arg)).collect::<Result<Vec<_>>>()?;
         self.require_for(def, &args)?;
         Ok(args)

@@ -38,7 +38,14 @@ impl Infer<'_> {
         self.associated(of_trait, "Output", vec![ty])
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, assigns: bool, span: Span) -> Result<Ty> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        assigns: bool,
+        span: Span,
+    ) -> Result<Ty> {
         let left_ty = self.steered(left, None)?;
         let Some(left_scalar) = self.scalar(&left_ty)? else {
             // If only one `impl` fits, it says what the right operand must be.

@@ -1,7 +1,7 @@
 //! Patterns, with Rust's default binding modes.
 
 use super::{Expect, Infer};
-use crate::ast::{BindingId, ExprId, Path, PatId, PatKind};
+use crate::ast::{BindingId, ExprId, PatId, PatKind, Path};
 use crate::diagnostic::Result;
 use crate::span::Span;
 use crate::types::solve::Kind;
@@ -40,7 +40,11 @@ impl Infer<'_> {
                 let own_mode = if *mutable { None } else { by_ref.or(mode) };
                 matched.by_ref = own_mode.is_some();
                 let declared = self.binding(*binding);
-                self.demand(&own_mode.map_or_else(|| ty.clone(), |mutable| ty.clone().reference(mutable)), &declared, span)?;
+                self.demand(
+                    &own_mode.map_or_else(|| ty.clone(), |mutable| ty.clone().reference(mutable)),
+                    &declared,
+                    span,
+                )?;
                 if let Some(inner) = *inner {
                     self.subpattern(inner, &ty, mode)?;
                 }
@@ -73,7 +77,8 @@ impl Infer<'_> {
             PatKind::TupleStruct { path, fields, gap } => {
                 let (ty, variant) = self.variant(path, &ty, &mut matched)?;
                 let Head::Adt(def) = ty.head() else { return Err(self.solver.unknown(span)) };
-                let (types, _) = self.solver.signature(&Ty::new(Head::Constructor(def, variant), ty.args().to_vec()))?;
+                let (types, _) =
+                    self.solver.signature(&Ty::new(Head::Constructor(def, variant), ty.args().to_vec()))?;
                 self.positional(fields, *gap, &types, mode, span)?;
             }
             PatKind::Struct { path, fields } => {

@@ -12,7 +12,9 @@ impl Solver<'_> {
         self.span = path.span;
         let item = self.cx.base_item(self.owner, &path.base).map(|def| (def, &self.cx.item(def).kind));
         match (&path.base, item, &path.rest[..]) {
-            (Base::FloatConst(both), ..) => Ok((Meaning::FloatConst(both.map(DefId::core)), self.table.fresh_of(Kind::Float))),
+            (Base::FloatConst(both), ..) => {
+                Ok((Meaning::FloatConst(both.map(DefId::core)), self.table.fresh_of(Kind::Float)))
+            }
             (&Base::Generic(index), _, []) => {
                 let ty = self.cx.const_param_type(self.owner, index as usize)?;
                 Ok((Meaning::ConstParam(index), ty.ok_or_else(|| not_a_value(path))?))

@@ -73,7 +73,8 @@ impl Infer<'_> {
             Head::Adt(def) if infer.cx.adt(def).is_some_and(|adt| !adt.is_enum) => infer.named_field(ty, 0, name),
             _ => Ok(None),
         })?;
-        let missing = || mistake(self.span(expr), format!("`{}` has no field `{name}` in kernels", self.solver.show(&ty)));
+        let missing =
+            || mistake(self.span(expr), format!("`{}` has no field `{name}` in kernels", self.solver.show(&ty)));
         let (at, ty) = found.ok_or_else(missing)?;
         self.found.meanings.insert(expr, Meaning::Field(at));
         Ok(ty)

@@ -206,6 +206,8 @@ impl<'a> Solver<'a> {
         if of.def.is_core() && !of.args.iter().any(|arg| arg.any(&is_users)) {
             return error.help("that part of std is not available in kernels: write it out with a loop or a `match`");
         }
-        error.help("put the `impl` in a `#[device] mod` with its type or its trait, and name one of them in this function")
+        error.help(
+            "put the `impl` in a `#[device] mod` with its type or its trait, and name one of them in this function",
+        )
     }
 }

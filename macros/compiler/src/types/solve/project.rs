@@ -47,7 +47,9 @@ impl Solver<'_> {
         let args = self.normalize_all(predicate.args())?;
         Ok(match predicate {
             Predicate::Implements(of) => Predicate::Implements(TraitRef { def: of.def, args }),
-            Predicate::Equals(projection, ty) => Predicate::Equals(Ty::new(projection.head(), args), self.normalize(ty)?),
+            Predicate::Equals(projection, ty) => {
+                Predicate::Equals(Ty::new(projection.head(), args), self.normalize(ty)?)
+            }
         })
     }
 
@@ -71,7 +73,8 @@ impl Solver<'_> {
         let of = self.trait_of(projection);
         let subject = self.table.shallow(&of.args[0]);
         if !subject.is_var() {
-            let about = |assumed: &Predicate| matches!(assumed, Predicate::Equals(it, _) if it.head() == projection.head());
+            let about =
+                |assumed: &Predicate| matches!(assumed, Predicate::Equals(it, _) if it.head() == projection.head());
             let candidates = self.assumptions(&subject, about)?;
             match self.match_assumption(candidates, projection.args()) {
                 // `I: Iterator<Item = I::Item>` says nothing.
