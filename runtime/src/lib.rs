@@ -5,6 +5,9 @@
 #[cfg(not(target_pointer_width = "64"))]
 compile_error!("oxcl needs a 64-bit host, since `usize` has 64 bits in a kernel");
 
+// What the macros write names this crate, also here inside it.
+extern crate self as oxcl;
+
 mod backend;
 mod buffer;
 mod cache;
@@ -12,10 +15,12 @@ mod description;
 mod device;
 mod element;
 mod error;
+mod expansion;
 mod fault;
 mod host;
 #[allow(unsafe_code)]
 pub mod interop;
+mod kernel;
 mod launch;
 mod ledger;
 #[allow(unsafe_code)]
@@ -32,15 +37,27 @@ pub use description::Location;
 pub use device::Device;
 pub use element::{Element, Value};
 pub use error::{Error, Result};
+pub use expansion::Kernel;
 pub use fault::{Fault, FaultKind};
 pub use host::{Hazard, HazardAccess, HazardKind};
+pub use kernel::*;
 pub use launch::{Check, Explanation, KernelInfo, Pending};
+pub use oxcl_macros::{device, host, kernel};
 pub use properties::{DeviceKind, Feature, Properties};
 pub use work::{Local, Plan, Size, Work, round_up};
 
 /// What nearly every program needs: `use oxcl::prelude::*;`.
 pub mod prelude {
-    pub use crate::{Buffer, Device, Local, Work};
+    pub use oxcl_macros::{device, host, kernel};
+
+    /// The macros look for this name, whatever the dependency is called.
+    #[doc(hidden)]
+    pub use crate as oxcl;
+    pub use crate::{Atomic, Buffer, Device, FloatExt as _, IntegerExt as _, Local, Work, group, subgroup};
+    pub use crate::{
+        assume_uniform, barrier, global_id, global_size, group_id, in_range, local_id, local_size, num_groups, uninit,
+        work_size,
+    };
 }
 
 /// For the code that the macros write. Any of it may change in any release, and using it by hand is not safe.
@@ -51,6 +68,8 @@ pub mod __private {
     pub use crate::buffer::Scratch;
     pub use crate::description::*;
     pub use crate::element::bytes::{ByValue, bytes_of};
+    pub use crate::expansion::*;
+    pub use crate::kernel::uninit;
     pub use crate::launch::{enqueue, explain, info, launch, plan};
     pub use crate::proof::Proof;
     pub use crate::properties::Feature;

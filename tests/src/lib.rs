@@ -1,5 +1,6 @@
 //! What the tests have in common.
 
+use std::io::Write;
 use std::sync::LazyLock;
 
 use oxcl::Device;
@@ -8,4 +9,10 @@ use oxcl::Device;
 pub fn device() -> &'static Device {
     static DEVICE: LazyLock<Device> = LazyLock::new(|| Device::best().expect("a device to test on"));
     &DEVICE
+}
+
+/// Says that this machine lacks what a test needs, past the capture of a test's output. In CI that is a failure.
+pub fn not_run(what: &str, why: &str) {
+    assert!(std::env::var_os("OXCL_TEST_EVERYTHING").is_none(), "cannot run {what}: {why}");
+    writeln!(std::io::stderr(), "NOT RUN: {what} ({why})").expect("standard error is open");
 }

@@ -11,6 +11,7 @@ pub mod host;
 pub mod ir;
 pub mod lower;
 pub mod opencl;
+pub mod pipeline;
 pub mod spaces;
 pub mod span;
 pub mod syntax;

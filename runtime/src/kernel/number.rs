@@ -102,7 +102,7 @@ numbers!(__from_f64: f32, f64);
 
 /// Declares a trait whose members are the inherent ones of the same names, and implements it.
 macro_rules! family {
-    ($(#[$doc:meta])* $family:ident: [$($bounds:tt)*] for $model:ident $(, $other:ident)* $members:tt) => {
+    ($(#[$doc:meta])* $family:ident: [$($bounds:tt)*] for $model:ident $(, $other:ident)*: $members:tt) => {
         family!(@declare $(#[$doc])* $family [$($bounds)*] $model $members);
         family!(@implement $family $model $members);
         $(family!(@implement $family $other $members);)*
@@ -147,7 +147,7 @@ family! {
             + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
             + Shl<u32, Output = Self> + Shr<u32, Output = Self>
             + BitAndAssign + BitOrAssign + BitXorAssign + ShlAssign<u32> + ShrAssign<u32>
-    ] for u32, u8, u16, u64, u128, usize, i8, i16, i32, i64, i128, isize {
+    ] for u32, u8, u16, u64, u128, usize, i8, i16, i32, i64, i128, isize: {
         const BITS: u32;
         fn count_ones() -> u32;
         fn leading_zeros() -> u32;
@@ -176,7 +176,7 @@ family! {
 
 family! {
     /// `f32` or `f64`.
-    Float: [Number + FloatExt + Neg<Output = Self>] for f32, f64 {
+    Float: [Number + FloatExt + Neg<Output = Self>] for f32, f64: {
         const EPSILON: Self;
         const MIN_POSITIVE: Self;
         const INFINITY: Self;

@@ -1,4 +1,6 @@
 //! Kernels against plain Rust, on the device that `OXCL_DEVICE` picks.
 
+mod address_spaces;
+mod gathering;
 mod semantics;
 mod traps;

@@ -2,7 +2,7 @@
 
 use crate::Name;
 use crate::ast::DefId;
-use crate::ir::{FaultKind, FormatSpec, Ty};
+use crate::ir::{Fault, FaultKind, FormatSpec, Piece, Ty};
 use crate::span::Span;
 
 #[derive(Clone, Debug)]
@@ -61,6 +61,16 @@ pub struct Site {
     pub span: Span,
     pub kind: FaultKind,
     pub message: Vec<SitePiece>,
+}
+
+impl Site {
+    pub fn new(span: Span, fault: &Fault) -> Self {
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => SitePiece::Text(text.clone()),
+            Piece::Value(value, spec) => SitePiece::Value(value.ty.clone(), *spec),
+        };
+        Self { span, kind: fault.kind, message: fault.message.pieces.iter().map(piece).collect() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

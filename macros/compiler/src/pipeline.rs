@@ -1,0 +1,40 @@
+//! The stages in order, from linked units to OpenCL C.
+
+use crate::ast::{DefId, Linked};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Program;
+use crate::types::Context;
+use crate::{bounds, check, lower, opencl, spaces};
+
+/// One kernel instance.
+pub struct Compiled {
+    /// With all its checks, as the host device runs it.
+    pub program: Program,
+    pub c: opencl::Output,
+    /// The checks that are left in the checked text.
+    pub checks: Vec<bounds::Check>,
+    /// What a launch must prove to run the fast text, if there is one.
+    pub proof: Option<Vec<u8>>,
+}
+
+/// Compiles instance number `instance` of a kernel.
+pub fn compile(cx: &Context, kernel: DefId, instance: usize) -> Result<Compiled, Vec<Diagnostic>> {
+    let program = lower::kernel(cx, kernel, instance)?;
+    let callees = check::Callees::new(&program);
+    let program = spaces::infer(program)?;
+
+    let errors = check::run(&program, &callees);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+
+    let bounds::Output { checked, fast, checks } = bounds::run(program.clone());
+    let partial = fast.as_ref().and_then(|fast| fast.partial.as_ref());
+    let c = opencl::emit(&checked, fast.as_ref().map(|fast| &fast.program), partial);
+    Ok(Compiled { program, c, checks, proof: fast.map(|fast| fast.proof) })
+}
+
+/// The errors in the items of a unit that show without any kernel calling them.
+pub fn check_unit(cx: &Context, units: &[Linked], unit: usize) -> Vec<Diagnostic> {
+    units[unit].unit.items.iter().filter_map(|(item, _)| cx.check_item(DefId { unit, item }).err()).collect()
+}

@@ -1,0 +1,90 @@
+//! Parses a complete bundle, and points each import at its item.
+
+use oxcl_compiler::ast::{DefId, ImportId, ItemId, ItemKind, Linked, Unit};
+use oxcl_compiler::diagnostic::{Diagnostic, Topic};
+use oxcl_compiler::span::Spans;
+use oxcl_compiler::syntax::{self, Parsed, Role};
+use proc_macro2::{Ident, TokenStream};
+
+use super::bundle::{Bundle, Link, UnitId};
+use super::names::is_taken;
+use super::path::MacroPath;
+use crate::tokens::contents;
+
+/// A unit, which is number 0, and all that it uses.
+pub struct Gathered {
+    pub units: Vec<Linked>,
+    pub ids: Vec<UnitId>,
+    /// The paths of the first unit's imports.
+    pub imports: Vec<(TokenStream, DefId)>,
+}
+
+/// `own` is the first unit, whose `unit` this takes.
+pub fn link(own: &mut Parsed, bundle: &Bundle, spans: &mut Spans) -> Result<Gathered, Vec<Diagnostic>> {
+    let mut units = vec![std::mem::take(&mut own.unit)];
+    let mut others = Vec::new();
+    for record in &bundle.records[1..] {
+        let mut parsed = syntax::parse(Role::Device, contents(&record.source), spans);
+        if let Some(error) = parsed.errors.pop() {
+            return Err(vec![reported_elsewhere(error)]);
+        }
+        units.push(std::mem::take(&mut parsed.unit));
+        others.push(parsed);
+    }
+
+    let (mut all_targets, mut errors) = (Vec::new(), Vec::new());
+    for (index, (parsed, record)) in [&*own].into_iter().chain(&others).zip(&bundle.records).enumerate() {
+        let mut targets = Vec::new();
+        for ((id, import), link) in units[index].imports.iter().zip(&record.links) {
+            match choose(link, import.is_type, &units, bundle) {
+                Some(target) => targets.push((id, target)),
+                None if index == 0 => errors.push(unmarked(parsed, &units[index], id, &contents(&record.source))),
+                None => errors.push(reported_elsewhere(unmarked(parsed, &units[index], id, &TokenStream::new()))),
+            }
+        }
+        all_targets.push(targets);
+    }
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+
+    let imports = all_targets[0].iter().map(|&(id, target)| (own.imports[id].clone(), target)).collect();
+    let link = |(unit, targets): (Unit, Vec<_>)| Linked { unit, targets: targets.into_iter().collect() };
+    let ids = bundle.records.iter().map(|record| record.id).collect();
+    Ok(Gathered { units: units.into_iter().zip(all_targets).map(link).collect(), ids, imports })
+}
+
+fn choose(link: &Link, wants_type: bool, units: &[Unit], bundle: &Bundle) -> Option<DefId> {
+    let Link::Found(id, items) = link else { return None };
+    let unit = bundle.position(*id);
+    let items = || items.iter().map(|&item| ItemId::from_raw(item.into()));
+    let is_value = |item: &ItemId| matches!(units[unit].items[*item].kind, ItemKind::Function(_) | ItemKind::Const(_));
+    // A tuple struct is a value too.
+    let value = items().find(is_value).filter(|_| !wants_type);
+    value.or_else(|| items().find(|item| !is_value(item))).map(|item| DefId { unit, item })
+}
+
+fn unmarked(parsed: &Parsed, unit: &Unit, id: ImportId, item: &TokenStream) -> Diagnostic {
+    let (import, path) = (&unit.imports[id], &parsed.imports[id]);
+    let name = import.path.last().map_or("", |name| &**name);
+    let is_bare = MacroPath::of_item(path).module.is_empty();
+
+    let mut help = "put `#[device]` on its definition, or move it into a `#[device] mod`".to_owned();
+    if is_bare && is_taken(&Ident::new_raw(name, proc_macro2::Span::call_site())) {
+        help += &format!("; as a macro has this name too, write its module here: `the_module::{name}`");
+    } else if is_bare && !import.is_type && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) {
+        help += &format!("; if it is a variant, write its enum here: `TheEnum::{name}`");
+    }
+    // More likely than a function passed by name, this is a misspelt variable.
+    let text = item.to_string().replace(' ', "");
+    let is_called = ["(", "::<"].iter().any(|next| text.contains(&format!("{name}{next}")));
+    let topic =
+        if is_bare && name.starts_with(char::is_lowercase) && !is_called { Topic::Mistake } else { Topic::Unmarked };
+    Diagnostic::new(topic, import.span, format!("device code uses `{name}`, which is not marked `#[device]`"))
+        .help(help)
+}
+
+/// The marked item says this at its own definition, so here it shows only if nothing else does.
+fn reported_elsewhere(error: Diagnostic) -> Diagnostic {
+    Diagnostic { topic: Topic::Mistake, ..error }
+}

@@ -1,0 +1,120 @@
+//! The type that shares a kernel's name, and the host's calls on it.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{GenericParam, ItemFn};
+
+use super::parameter::{Parameter, Passing};
+use crate::tokens::Oxcl;
+
+/// `instances` are to be trusted only if the kernel is `valid`.
+pub fn write(
+    oxcl: &Oxcl,
+    kernel: &ItemFn,
+    parameters: &[Parameter],
+    instances: &[Vec<TokenStream>],
+    valid: bool,
+) -> TokenStream {
+    let (visibility, name) = (&kernel.vis, &kernel.sig.ident);
+    let (mut params, mut arguments) = (Vec::new(), Vec::new());
+    for param in &kernel.sig.generics.params {
+        match param {
+            GenericParam::Type(syn::TypeParam { ident, .. }) => (params.push(quote!(#ident)), arguments.push(ident)),
+            GenericParam::Const(syn::ConstParam { ident, ty, .. }) => {
+                (params.push(quote!(const #ident: #ty)), arguments.push(ident))
+            }
+            GenericParam::Lifetime(_) => continue,
+        };
+    }
+    let types = kernel.sig.generics.type_params().map(|param| &param.ident);
+    let own_bounds = own_bounds(kernel);
+
+    let is_kernel = quote! {{
+        const DESCRIPTION: ::core::option::Option<&'static #oxcl::__private::Description> = {
+            use #oxcl::__private::Refused as _;
+            Self::__COMPILED
+        };
+    }};
+    let instances = if valid {
+        instances.iter().map(|instance| quote!(impl #oxcl::Kernel for #name<#(#instance),*> #is_kernel)).collect()
+    } else {
+        quote!(impl<#(#params),*> #oxcl::Kernel for #name<#(#arguments),*> #is_kernel)
+    };
+    let calls = calls(oxcl, parameters);
+    let about = format!("Launches the kernel `{name}`.");
+    quote! {
+        #[doc = #about]
+        #[allow(dead_code, non_camel_case_types)]
+        #visibility struct #name<#(#params),*> {
+            _instance: ::core::marker::PhantomData<fn(#(#types),*)>,
+        }
+
+        #instances
+
+        #[allow(dead_code, non_snake_case, clippy::too_many_arguments)]
+        impl<#(#params),*> #name<#(#arguments),*> where Self: #oxcl::Kernel, #own_bounds {
+            #calls
+        }
+    }
+}
+
+fn calls(oxcl: &Oxcl, parameters: &[Parameter]) -> TokenStream {
+    let description = quote!(const { #oxcl::__private::description::<Self>() });
+    let head = quote!(dev: &#oxcl::Device, work: impl ::core::convert::Into<#oxcl::Work>);
+    let declarations = parameters.iter().map(|parameter| parameter.declaration(oxcl));
+    let signature = quote!((#head, #(#declarations),*));
+    let bounds = parameters.iter().filter_map(|parameter| parameter.bound(oxcl));
+    let bounds = quote!(where #(#bounds),*);
+    let arguments = parameters.iter().map(|parameter| parameter.argument(oxcl));
+    let arguments = quote!((#description, dev, work.into(), &[#(#arguments),*]));
+    let locals = parameters.iter().filter(|parameter| matches!(parameter.passing, Passing::Local));
+    let locals: Vec<_> = locals.map(|parameter| &parameter.name).collect();
+    quote! {
+        /// The kernel in OpenCL C, with all the checks that it can need.
+        pub const SOURCE: &'static ::core::primitive::str = #oxcl::__private::source::<Self>();
+
+        /// The kernel's name, text and arguments.
+        pub const INFO: #oxcl::KernelInfo = #oxcl::__private::info(#oxcl::__private::description::<Self>());
+
+        /// Runs the kernel, and returns its fault. It waits only if there can be one.
+        #[inline]
+        pub fn launch #signature -> #oxcl::Result<()> #bounds {
+            #oxcl::__private::launch #arguments
+        }
+
+        /// Starts the kernel, and does not wait.
+        #[inline]
+        pub fn enqueue #signature -> #oxcl::Result<#oxcl::Pending> #bounds {
+            #oxcl::__private::enqueue #arguments
+        }
+
+        /// The text that `launch` would run with these arguments, and the checks in it.
+        #[inline]
+        pub fn explain #signature -> #oxcl::Result<#oxcl::Explanation> #bounds {
+            #oxcl::__private::explain #arguments
+        }
+
+        /// The sizes that a launch would use.
+        #[inline]
+        pub fn plan(#head, #(#locals: #oxcl::Local),*) -> #oxcl::Result<#oxcl::Plan> {
+            #oxcl::__private::plan(#description, dev, work.into(), &[#(#locals),*])
+        }
+    }
+}
+
+/// The kernel's bounds, if a parameter has an associated type. Otherwise generic host code need not repeat them.
+fn own_bounds(kernel: &ItemFn) -> TokenStream {
+    let generics = &kernel.sig.generics;
+    if generics.type_params().next().is_none() {
+        return TokenStream::new();
+    }
+    let inputs = kernel.sig.inputs.to_token_stream().to_string().replace(" ::", "::");
+    let projects =
+        |param: &syn::TypeParam| ["::", " as "].iter().any(|next| inputs.contains(&format!("{}{next}", param.ident)));
+    if !generics.type_params().any(projects) {
+        return TokenStream::new();
+    }
+    let inline = generics.type_params().map(|syn::TypeParam { ident, bounds, .. }| quote!(#ident: #bounds));
+    let clause = generics.where_clause.as_ref().map(|clause| &clause.predicates);
+    quote!(#(#inline,)* #clause)
+}

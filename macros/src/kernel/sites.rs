@@ -1,0 +1,100 @@
+//! The places where a kernel can fault, as the runtime's data.
+
+use oxcl_compiler::bounds::Check;
+use oxcl_compiler::ir::{Fault, FormatSpec, Ty};
+use oxcl_compiler::opencl::{Site, SitePiece};
+use oxcl_compiler::span::{Span, Spans};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::tokens::option;
+
+/// Starts with the sites of the C, whose numbers are fixed. The host device keeps the checks that the C lost.
+pub struct Sites(pub Vec<Site>);
+
+impl Sites {
+    pub fn number(&mut self, span: Span, fault: &Fault) -> u32 {
+        let site = Site::new(span, fault);
+        let known = self.0.iter().position(|each| *each == site);
+        known.unwrap_or_else(|| {
+            self.0.push(site);
+            self.0.len() - 1
+        }) as u32
+    }
+
+    /// A `&[KeptCheck]`. Copies of one check count as one, which is needed if any of them is.
+    pub fn kept(&mut self, checks: &[Check]) -> TokenStream {
+        let mut kept: Vec<Option<(u64, &str)>> = Vec::new();
+        for check in checks {
+            let site = self.number(check.span, &check.fault) as usize;
+            kept.resize(self.0.len(), None);
+            let (claims, why) = kept[site].unwrap_or((0, check.why));
+            let why = if check.claims.count_ones() > claims.count_ones() { check.why } else { why };
+            kept[site] = Some((claims | check.claims, why));
+        }
+        let kept = kept.iter().zip(0u32..).filter_map(|(kept, site)| {
+            kept.map(|(claims, why)| quote!(KeptCheck { site: #site, claims: #claims, why: #why }))
+        });
+        quote!(&[#(#kept),*])
+    }
+
+    /// A `&[Site]`. Most sites have one of a few messages, which are written once.
+    pub fn table(&self, spans: &Spans) -> TokenStream {
+        let mut messages: Vec<&[SitePiece]> = Vec::new();
+        let mut sites = Vec::new();
+        for site in &self.0 {
+            let index = messages.iter().position(|known| *known == site.message).unwrap_or(messages.len());
+            if index == messages.len() {
+                messages.push(&site.message);
+            }
+            let (location, kind) = (location(site.span, spans), format_ident!("{}", format!("{:?}", site.kind)));
+            let message = format_ident!("MESSAGE_{index}");
+            sites.push(quote!(Site { location: #location, kind: SiteKind::#kind, message: #message }));
+        }
+        let messages = messages.iter().enumerate().map(|(index, pieces)| {
+            let (name, pieces) = (format_ident!("MESSAGE_{index}"), pieces.iter().map(piece));
+            quote!(const #name: &[Piece] = &[#(#pieces),*];)
+        });
+        quote!({ #(#messages)* &[#(#sites),*] })
+    }
+}
+
+pub fn location(span: Span, spans: &Spans) -> TokenStream {
+    let span = spans.first(span).unwrap();
+    let (file, line, column) = (span.file(), span.line() as u32, span.column() as u32);
+    quote!(Location { file: #file, line: #line, column: #column })
+}
+
+fn piece(piece: &SitePiece) -> TokenStream {
+    let (ty, spec) = match piece {
+        SitePiece::Text(text) => return quote!(Piece::Text(#text)),
+        SitePiece::Value(ty, spec) => (ty, spec),
+    };
+    let scalar = match ty {
+        Ty::Bool => quote!(Bool),
+        Ty::F32 => quote!(F32),
+        Ty::F64 => quote!(F64),
+        Ty::Int(oxcl_compiler::ir::Int { bits, signed: true }) => quote!(Signed(#bits)),
+        _ => quote!(Unsigned),
+    };
+    let format = format(spec);
+    quote!(Piece::Value(Scalar::#scalar, #format))
+}
+
+fn format(spec: &FormatSpec) -> TokenStream {
+    if *spec == FormatSpec::default() {
+        return quote!(Format::PLAIN);
+    }
+    let FormatSpec { style, left_aligned, plus, alternate, zero_padded, width, precision } = spec;
+    let style = format_ident!("{}", format!("{style:?}"));
+    let (width, precision) = (option(width.as_ref()), option(precision.as_ref()));
+    quote!(Format {
+        style: Style::#style,
+        left_aligned: #left_aligned,
+        plus: #plus,
+        alternate: #alternate,
+        zero_padded: #zero_padded,
+        width: #width,
+        precision: #precision,
+    })
+}

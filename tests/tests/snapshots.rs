@@ -1,0 +1,56 @@
+//! The OpenCL C of every example and of the library, which is kept in `kernels-generated/` to be read and reviewed.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use oxcl_compiler::span::Spans;
+use oxcl_compiler::{lower, pipeline, syntax};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in the workspace")
+}
+
+fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(root().join(folder)).expect("the folder exists");
+    let paths = entries.map(|entry| entry.expect("the folder can be read").path());
+    paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+#[test]
+fn examples_compile_to_the_reviewed_c() {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(root().join("kernels-generated"));
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    let _bound = settings.bind_to_scope();
+
+    for path in files_in("examples", "rs") {
+        let example = path.file_stem().expect("a file has a name").display();
+        let text = std::fs::read_to_string(&path).expect("an example is text");
+        let loaded =
+            syntax::load(&text, &mut Spans::default()).unwrap_or_else(|errors| panic!("{example}: {errors:?}"));
+        let cx = lower::context(&loaded.units);
+        for kernel in loaded.kernels {
+            let item = cx.item(kernel);
+            let compiled = pipeline::compile(&cx, kernel, 0).unwrap_or_else(|errors| panic!("{example}: {errors:?}"));
+            let name = format!("{example}-{}", item.name);
+            insta::assert_binary_snapshot!(format!("{name}.cl").as_str(), compiled.c.checked.to_string().into_bytes());
+            if let Some(fast) = compiled.c.fast {
+                insta::assert_binary_snapshot!(format!("{name}-fast.cl").as_str(), fast.to_string().into_bytes());
+            }
+        }
+    }
+}
+
+#[test]
+fn clang_accepts_the_snapshots() {
+    let files = files_in("kernels-generated", "cl");
+    assert!(!files.is_empty());
+    for target in ["--target=spir", "--target=spir64"] {
+        let options = [target, "-x", "cl", "-cl-std=CL1.2", "-fsyntax-only", "-Wall", "-Werror"];
+        match Command::new("clang").args(options).args(&files).output() {
+            Ok(output) => assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr)),
+            Err(error) => return oxcl_tests::not_run("the check of the generated C", &format!("no clang: {error}")),
+        }
+    }
+}
