@@ -121,6 +121,26 @@ pub struct LocalMemory {
     pub per_item: bool,
 }
 
+impl Program {
+    /// Each of the user's parameters, with those of the entry that stand for it.
+    pub fn entry_params(&self) -> impl Iterator<Item = (&KernelParam, &[VarId])> {
+        let mut rest = &self.module.functions[self.kernel.entry].params[..];
+        self.kernel.params.iter().map(move |param| {
+            let is_slice = matches!(param.kind, ParamKind::Memory { extent: Extent::Slice, .. });
+            let own;
+            (own, rest) = rest.split_at(1 + usize::from(is_slice));
+            (param, own)
+        })
+    }
+}
+
+impl Kernel {
+    /// How many items a group has, if that is fixed.
+    pub fn items_per_group(&self) -> Option<u64> {
+        self.local_size.map(|size| size.into_iter().fold(1, u64::saturating_mul))
+    }
+}
+
 impl Function {
     pub fn new_label(&mut self) -> Label {
         self.labels += 1;

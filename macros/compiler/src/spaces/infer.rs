@@ -4,9 +4,7 @@ use la_arena::ArenaMap;
 
 use super::classes::{Clash, Classes, Origin, Slot, slot_count};
 use crate::diagnostic::{Diagnostic, Topic};
-use crate::ir::{
-    self, Expr, ExprKind, Extent, Function, FunctionId, ParamKind, Program, Space, Stmt, StmtKind, Ty, VarId,
-};
+use crate::ir::{self, Expr, ExprKind, Function, FunctionId, ParamKind, Program, Space, Stmt, StmtKind, Ty, VarId};
 use crate::span::Span;
 
 #[derive(Default)]
@@ -81,15 +79,11 @@ impl<'a> Solver<'a> {
     }
 
     fn kernel_params(&mut self) {
-        let mut at = 0;
-        for param in &self.program.kernel.params {
-            let var = self.function.params[at];
-            at += 1;
-            if let ParamKind::Memory { space, extent, .. } = param.kind {
-                let known =
-                    self.solution.classes.known(Origin { space, span: param.span, name: Some(param.name.clone()) });
-                self.join(self.solution.vars[var], known, 1, param.span);
-                at += usize::from(extent == Extent::Slice);
+        for (param, vars) in self.program.entry_params() {
+            if let ParamKind::Memory { space, .. } = param.kind {
+                let origin = Origin { space, span: param.span, name: Some(param.name.clone()) };
+                let known = self.solution.classes.known(origin);
+                self.join(self.solution.vars[vars[0]], known, 1, param.span);
             }
         }
     }

@@ -1,0 +1,196 @@
+//! Where each variable is declared: before its first mention, in the narrowest block that is safe.
+
+use std::collections::HashMap;
+
+use la_arena::ArenaMap;
+
+use super::bits::Bits;
+use super::places::{Touch, stmt_touches};
+use crate::ir::{Function, Label, Stmt, StmtKind, Ty, Var, VarId};
+
+pub struct Declarations {
+    /// Those that go before a statement, by its address.
+    before: HashMap<*const Stmt, Vec<VarId>>,
+    maybe_unset: Bits<Var>,
+}
+
+impl Declarations {
+    pub fn of(function: &Function) -> Self {
+        let mut finder = Finder {
+            function,
+            nodes: Vec::new(),
+            open: Vec::new(),
+            blocks: 0,
+            homes: ArenaMap::default(),
+            elsewhere: Bits::default(),
+            set: Some(Bits::default()),
+            at_break: HashMap::new(),
+            maybe_unset: Bits::default(),
+            escapes: Bits::default(),
+        };
+        function.params.iter().for_each(|&param| finder.elsewhere.insert(param));
+        finder.block(&function.body, None);
+
+        let mut before: HashMap<_, Vec<_>> = HashMap::new();
+        for (var, &home) in finder.homes.iter() {
+            before.entry(std::ptr::from_ref(finder.widened(var, home))).or_default().push(var);
+        }
+        Self { before, maybe_unset: finder.maybe_unset }
+    }
+
+    pub fn before(&self, stmt: &Stmt) -> &[VarId] {
+        self.before.get(&std::ptr::from_ref(stmt)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether some path uses the variable before all of it is assigned. That is harmless, as when the payload of a
+    /// `None` is copied, but C does not think so.
+    pub fn is_maybe_unset(&self, var: VarId) -> bool {
+        self.maybe_unset.contains(var)
+    }
+}
+
+/// A statement, and where it stands.
+struct Node<'a> {
+    stmt: &'a Stmt,
+    parent: Option<usize>,
+    block: usize,
+    depth: usize,
+}
+
+struct Finder<'a> {
+    function: &'a Function,
+    nodes: Vec<Node<'a>>,
+    /// The blocks around the current statement.
+    open: Vec<usize>,
+    blocks: usize,
+    /// The first statement to hold a mention, in the innermost block that holds all so far.
+    homes: ArenaMap<VarId, usize>,
+    /// Parameters and loop counters.
+    elsewhere: Bits<Var>,
+    /// What is assigned on every path to here, if any path gets here.
+    set: Option<Bits<Var>>,
+    at_break: HashMap<Label, Option<Bits<Var>>>,
+    maybe_unset: Bits<Var>,
+    /// Those whose address is kept, so that they may be used where they are not mentioned.
+    escapes: Bits<Var>,
+}
+
+impl<'a> Finder<'a> {
+    fn block(&mut self, block: &'a [Stmt], parent: Option<usize>) {
+        let (id, depth) = (self.blocks, self.open.len());
+        self.blocks += 1;
+        self.open.push(id);
+        for stmt in block {
+            self.nodes.push(Node { stmt, parent, block: id, depth });
+            let node = self.nodes.len() - 1;
+            self.mentions(stmt, node);
+            self.flow(stmt, node);
+        }
+        self.open.pop();
+    }
+
+    fn mentions(&mut self, stmt: &'a Stmt, node: usize) {
+        stmt_touches(stmt, &mut |place, how| {
+            let Some(var) = place.root().as_var() else { return };
+            self.mention(var, node);
+            if how == Touch::Store && place.as_var().is_some() {
+                self.assign(var);
+            } else if self.set.as_ref().is_some_and(|set| !set.contains(var)) {
+                self.maybe_unset.insert(var);
+            }
+            if how == Touch::Address && self.keeps_pointers(stmt) {
+                self.escapes.insert(var);
+            }
+        });
+        match &stmt.kind {
+            StmtKind::Call { result: Some(var), .. } | StmtKind::Effect { result: Some(var), .. } => {
+                self.mention(*var, node);
+                self.assign(*var);
+            }
+            StmtKind::For(each) => self.elsewhere.insert(each.counter),
+            _ => {}
+        }
+    }
+
+    fn keeps_pointers(&self, stmt: &Stmt) -> bool {
+        fn leads_to_pointer(ty: &Ty) -> bool {
+            crate::opencl::layout::holds(ty, |ty| matches!(ty, Ty::Pointer(pointer) if pointer.to.holds_pointer()))
+        }
+        match &stmt.kind {
+            StmtKind::Assign(place, _) => place.ty.holds_pointer(),
+            StmtKind::Call { result, args, .. } => {
+                result.is_some_and(|result| self.function.vars[result].ty.holds_pointer())
+                    || args.iter().any(|arg| leads_to_pointer(&arg.ty))
+            }
+            _ => false,
+        }
+    }
+
+    fn mention(&mut self, var: VarId, node: usize) {
+        if self.elsewhere.contains(var) {
+            return;
+        }
+        let home = self.homes.entry(var).or_insert(node);
+        while let Node { parent: Some(parent), block, depth, .. } = self.nodes[*home]
+            && self.open.get(depth) != Some(&block)
+        {
+            *home = parent;
+        }
+    }
+
+    fn assign(&mut self, var: VarId) {
+        if let Some(set) = &mut self.set {
+            set.insert(var);
+        }
+    }
+
+    /// Follows control through a statement. A loop's later trips start with no less assigned than its first.
+    fn flow(&mut self, stmt: &'a Stmt, node: usize) {
+        match &stmt.kind {
+            StmtKind::If(_, then, otherwise) => {
+                let before = self.set.clone();
+                self.block(then, Some(node));
+                let after_then = std::mem::replace(&mut self.set, before);
+                self.block(otherwise, Some(node));
+                meet(&mut self.set, after_then);
+            }
+            StmtKind::Block(label, body) => {
+                self.block(body, Some(node));
+                meet(&mut self.set, self.at_break.remove(label).flatten());
+            }
+            StmtKind::Loop(label, body) => {
+                self.block(body, Some(node));
+                self.set = self.at_break.remove(label).flatten();
+            }
+            StmtKind::For(each) => {
+                let before = self.set.clone();
+                self.block(&each.body, Some(node));
+                self.set = before;
+            }
+            StmtKind::Break(label) => meet(self.at_break.entry(*label).or_default(), self.set.take()),
+            StmtKind::Continue(_) | StmtKind::Return(_) => self.set = None,
+            _ => {}
+        }
+    }
+
+    /// Moves a declaration out, if the variable might otherwise die too soon.
+    fn widened(&self, var: VarId, mut home: usize) -> &'a Stmt {
+        let (escapes, may_outlive_a_trip) = (self.escapes.contains(var), self.maybe_unset.contains(var));
+        let mut at = home;
+        while let Some(parent) = self.nodes[at].parent.filter(|_| escapes || may_outlive_a_trip) {
+            if escapes || matches!(self.nodes[parent].stmt.kind, StmtKind::Loop(..) | StmtKind::For(_)) {
+                home = parent;
+            }
+            at = parent;
+        }
+        self.nodes[home].stmt
+    }
+}
+
+fn meet(set: &mut Option<Bits<Var>>, other: Option<Bits<Var>>) {
+    match (set, other) {
+        (Some(set), Some(other)) => set.intersect(&other),
+        (set @ None, other) => *set = other,
+        (Some(_), None) => {}
+    }
+}

@@ -1,0 +1,106 @@
+//! Which calls can be written where their result is used, as in `sum += f(x)`.
+//!
+//! C leaves the order of a statement's operands open, so a call moves into a statement only if no order could differ.
+
+use la_arena::ArenaMap;
+
+use super::places::{Touch, stmt_touches};
+use super::usage::Usage;
+use crate::ir::{self, Expr, ExprKind, Function, Stmt, StmtKind, Summaries, Ty, VarId};
+use crate::opencl::layout::{holds, is_array};
+
+/// The call that stands for each of these temporaries.
+pub type Nested<'a> = ArenaMap<VarId, &'a Stmt>;
+
+pub fn find<'a>(function: &'a Function, usage: &Usage, summaries: &Summaries) -> Nested<'a> {
+    let mut finder = Finder { function, usage, summaries, nested: Nested::default() };
+    finder.block(&function.body);
+    ir::walk(&function.body, &mut |stmt| stmt.blocks(|block| finder.block(block)));
+    finder.nested
+}
+
+struct Finder<'a, 'b> {
+    function: &'a Function,
+    usage: &'b Usage,
+    summaries: &'b Summaries,
+    nested: Nested<'a>,
+}
+
+impl<'a> Finder<'a, '_> {
+    fn block(&mut self, block: &'a [Stmt]) {
+        // The statements `at + 1..end` are written as one.
+        let mut end = block.len();
+        // Whether each of them is an argument of the next, which fixes their order, and whether none has an effect.
+        let (mut is_chain, mut is_pure) = (true, true);
+        for at in (0..block.len().saturating_sub(1)).rev() {
+            let (call, group) = (&block[at], &block[at + 1..end]);
+            let nests = self.temporary(call).filter(|_| takes_calls(&block[end - 1])).is_some_and(|var| {
+                let extends_chain = is_chain && always_loads(&group[0], var);
+                let has_effect = self.has_effect(call);
+                let fits = if has_effect {
+                    extends_chain && !group.iter().any(|stmt| self.loads_exposed(stmt))
+                } else {
+                    extends_chain || is_pure && group.iter().any(|stmt| always_loads(stmt, var))
+                };
+                if fits {
+                    self.nested.insert(var, call);
+                    (is_chain, is_pure) = (extends_chain, is_pure && !has_effect);
+                }
+                fits
+            });
+            if !nests {
+                (end, is_chain, is_pure) = (at + 1, true, true);
+            }
+        }
+    }
+
+    /// The result of a call, if it has one use and no name that a reader would look for.
+    fn temporary(&self, stmt: &Stmt) -> Option<VarId> {
+        let (StmtKind::Call { result: Some(var), .. } | StmtKind::Effect { result: Some(var), .. }) = stmt.kind else {
+            return None;
+        };
+        let (uses, about) = (self.usage.get(var), &self.function.vars[var]);
+        let is_single = uses.loads == 1 && uses.stores == 1 && !uses.addressed && !self.function.params.contains(&var);
+        (is_single && !about.declared && !holds(&about.ty, is_array)).then_some(var)
+    }
+
+    fn has_effect(&self, call: &Stmt) -> bool {
+        let StmtKind::Call { function, .. } = call.kind else { return true };
+        let effects = self.summaries.function(function);
+        effects.writes.or(effects.prints).or(effects.faults).is_some()
+    }
+
+    fn loads_exposed(&self, stmt: &Stmt) -> bool {
+        let mut found = false;
+        stmt_touches(stmt, &mut |place, how| found |= how == Touch::Load && self.usage.is_exposed(place));
+        found
+    }
+}
+
+/// Whether the C for a statement has each of its expressions once, and evaluates it once.
+fn takes_calls(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Assign(place, _) => !holds(&place.ty, is_array),
+        StmtKind::Call { .. } | StmtKind::Effect { .. } | StmtKind::If(..) | StmtKind::Return(_) => true,
+        _ => false,
+    }
+}
+
+fn always_loads(stmt: &Stmt, var: VarId) -> bool {
+    fn search(expr: &Expr, var: VarId) -> bool {
+        match &expr.kind {
+            ExprKind::Var(found) => *found == var,
+            ExprKind::And(first, _) | ExprKind::Or(first, _) | ExprKind::Select(first, ..) => search(first, var),
+            // These are written `&&` and `||`.
+            ExprKind::Binary(op, first, _) if expr.ty == Ty::Bool && !op.is_comparison() => search(first, var),
+            _ => {
+                let mut found = false;
+                expr.operands(|operand| found = found || search(operand, var));
+                found
+            }
+        }
+    }
+    let mut found = false;
+    stmt.exprs(|expr| found = found || search(expr, var));
+    found
+}

@@ -1,0 +1,81 @@
+//! Questions about places, and the pointers that lead to them.
+
+use crate::ir::{Expr, ExprKind, Space, Stmt, StmtKind, Ty};
+
+/// Where a pointer of this type points.
+pub fn target_space(pointer: &Ty) -> Space {
+    match pointer {
+        Ty::Pointer(pointer) => pointer.space.unwrap_or(Space::Private),
+        _ => Space::Private,
+    }
+}
+
+pub fn space_of(place: &Expr) -> Space {
+    match &place.root().kind {
+        ExprKind::Deref(pointer) => target_space(&pointer.ty),
+        ExprKind::Table(_) => Space::Constant,
+        ExprKind::LocalMemory(_) => Space::Local,
+        _ => Space::Private,
+    }
+}
+
+/// The pointer that a place is behind.
+pub fn pointer_of(place: &Expr) -> Option<&Expr> {
+    match &place.root().kind {
+        ExprKind::Deref(pointer) => Some(pointer),
+        _ => None,
+    }
+}
+
+/// What a pointer was computed from: a pointer that was stored somewhere, a choice, or the address of something named.
+pub fn base_of(pointer: &Expr) -> &Expr {
+    match &pointer.kind {
+        ExprKind::Offset(from, _) | ExprKind::PointerCast(from) => base_of(from),
+        ExprKind::AddressOf(place) => pointer_of(place).map_or(pointer, base_of),
+        _ => pointer,
+    }
+}
+
+/// What is done to a place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Touch {
+    Load,
+    Store,
+    Address,
+}
+
+/// Visits each whole place in an expression: `a.b[i]` and `i`, but neither `a.b` nor `a`.
+pub fn touches<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr, Touch)) {
+    match &expr.kind {
+        ExprKind::AddressOf(place) => touch(place, Touch::Address, visit),
+        _ if expr.is_place() => touch(expr, Touch::Load, visit),
+        _ => expr.operands(|operand| touches(operand, visit)),
+    }
+}
+
+/// Visits each whole place in a statement's own expressions. A store comes last.
+pub fn stmt_touches<'a>(stmt: &'a Stmt, visit: &mut impl FnMut(&'a Expr, Touch)) {
+    match &stmt.kind {
+        StmtKind::Assign(place, value) => {
+            touches(value, visit);
+            touch(place, Touch::Store, visit);
+        }
+        _ => stmt.exprs(|expr| touches(expr, visit)),
+    }
+}
+
+fn touch<'a>(place: &'a Expr, how: Touch, visit: &mut impl FnMut(&'a Expr, Touch)) {
+    let mut part = place;
+    loop {
+        match &part.kind {
+            ExprKind::Field(of, _) => part = of,
+            ExprKind::Index(of, index) => {
+                touches(index, visit);
+                part = of;
+            }
+            ExprKind::Deref(pointer) => break touches(pointer, visit),
+            _ => break,
+        }
+    }
+    visit(place, how);
+}

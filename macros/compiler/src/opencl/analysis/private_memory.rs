@@ -1,0 +1,38 @@
+//! How much private memory a work-item needs. PoCL overflows its stack if a group needs too much, and does not say so.
+
+use la_arena::ArenaMap;
+
+use super::usage::Usage;
+use crate::ir::{self, FunctionId, Program, StmtKind};
+use crate::opencl::layout::{is_pointer, size_of};
+
+/// Scalars mostly live in registers, and few of them at once.
+const MAX_SCALAR_BYTES: u64 = 1024;
+
+/// Drivers inline every call, and need not let two variables share their memory.
+pub fn estimate(program: &Program, functions: &[FunctionId], usage: &ArenaMap<FunctionId, Usage>) -> u64 {
+    let mut aggregates = ArenaMap::<FunctionId, u64>::default();
+    let mut scalars = 0;
+    for &id in functions {
+        let function = &program.module.functions[id];
+        let mut bytes = function.result.as_ref().filter(|ty| !ty.is_scalar()).map_or(0, size_of);
+        for (var, about) in function.vars.iter() {
+            let uses = usage[id].get(var);
+            if uses.loads == 0 && !uses.addressed {
+                continue;
+            }
+            if about.ty.is_scalar() || is_pointer(&about.ty) {
+                scalars += size_of(&about.ty);
+            } else {
+                bytes = bytes.saturating_add(size_of(&about.ty));
+            }
+        }
+        ir::walk(&function.body, &mut |stmt| {
+            if let StmtKind::Call { function, .. } = stmt.kind {
+                bytes = bytes.saturating_add(aggregates[function]);
+            }
+        });
+        aggregates.insert(id, bytes);
+    }
+    aggregates[program.kernel.entry].saturating_add(scalars.min(MAX_SCALAR_BYTES))
+}

@@ -1,0 +1,54 @@
+//! Which loops to have unrolled: those that then index a private array by constants, so that it can live in registers.
+
+use super::bits::Bits;
+use super::places::{space_of, target_space};
+use crate::ir::{self, Effect, Expr, ExprKind, For, Space, Stmt, StmtKind, Ty, Var};
+
+const MAX_TRIPS: u64 = 64;
+const MAX_STATEMENTS: u64 = 1024;
+
+pub fn is_worthwhile(each: &For) -> bool {
+    // PoCL compiles the code between each two barriers into a loop of its own, and slowly.
+    let mut is_barrier = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Effect { effect: Effect::Barrier, .. });
+    trips(each).is_some_and(|trips| trips.saturating_mul(size(&each.body)) <= MAX_STATEMENTS)
+        && indexes_by_counter(each)
+        && !ir::any_stmt(&each.body, &mut is_barrier)
+}
+
+fn trips(each: &For) -> Option<u64> {
+    let Ty::Int(int) = each.start.ty else { return None };
+    let trips = int.value(each.end.as_const()?) - int.value(each.start.as_const()?) + i128::from(each.inclusive);
+    u64::try_from(trips).ok().filter(|&trips| trips <= MAX_TRIPS)
+}
+
+/// How many statements a block has, if its short loops are unrolled.
+fn size(block: &[Stmt]) -> u64 {
+    let mut total = block.len() as u64;
+    for stmt in block {
+        let copies = if let StmtKind::For(each) = &stmt.kind { trips(each).unwrap_or(1) } else { 1 };
+        stmt.blocks(|inner| total = total.saturating_add(copies.saturating_mul(size(inner))));
+    }
+    total
+}
+
+fn indexes_by_counter(each: &For) -> bool {
+    let mut derived = Bits::<Var>::default();
+    derived.insert(each.counter);
+    ir::any_stmt(&each.body, &mut |stmt| {
+        let follows = |expr: &Expr| expr.any(&mut |expr| expr.as_var().is_some_and(|var| derived.contains(var)));
+        let mut found = false;
+        stmt.exprs(|expr| {
+            found |= expr.any(&mut |expr| match &expr.kind {
+                ExprKind::Index(array, index) => space_of(array) == Space::Private && follows(index),
+                ExprKind::Offset(pointer, index) => target_space(&pointer.ty) == Space::Private && follows(index),
+                _ => false,
+            });
+        });
+        if let StmtKind::Assign(place, value) = &stmt.kind
+            && let Some(var) = place.as_var().filter(|_| follows(value))
+        {
+            derived.insert(var);
+        }
+        found
+    })
+}

@@ -1,0 +1,197 @@
+//! Which loads must be `volatile`.
+//!
+//! To a C compiler a race, or a read of unset memory, is undefined. It may load such a value twice, or delete a test of
+//! it, so that the index that was checked is not the one that is used. Every load from writable shared memory that can
+//! decide where an access goes is therefore made exactly once. Other loads are left for the compiler to optimise.
+
+use std::collections::{HashMap, HashSet};
+
+use la_arena::ArenaMap;
+
+use super::places::{Touch, pointer_of, space_of, stmt_touches, touches};
+use super::pointers::Pointers;
+use super::usage::Usage;
+use crate::ir::{self, BinaryOp, Expr, ExprKind, FunctionId, Program, Space, Stmt, StmtKind, Ty, VarId};
+
+/// The loads, by their addresses.
+pub type Loads = HashSet<*const Expr>;
+
+pub fn find(
+    program: &Program,
+    functions: &[FunctionId],
+    usage: &ArenaMap<FunctionId, Usage>,
+    pointers: &Pointers,
+) -> Loads {
+    let loads_shared = |&id: &FunctionId| {
+        ir::any_stmt(&program.module.functions[id].body, &mut |stmt| {
+            let mut found = false;
+            stmt_touches(stmt, &mut |place, how| found |= how == Touch::Load && pointers.is_shared(id, place));
+            found
+        })
+    };
+    let mut tracer = Tracer {
+        program,
+        usage,
+        pointers,
+        sources: HashMap::new(),
+        pending: Vec::new(),
+        traced: HashSet::new(),
+        loads: Loads::new(),
+    };
+    if functions.iter().any(loads_shared) {
+        functions.iter().for_each(|&id| _ = tracer.block(id, &program.module.functions[id].body));
+        tracer.run();
+    }
+    tracer.loads
+}
+
+/// Something private that holds a value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Store {
+    Var(FunctionId, VarId),
+    Result(FunctionId),
+    /// All that a private pointer can reach.
+    Addressed,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Expr(FunctionId, &'a Expr),
+    Store(Store),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    /// An index, a divisor, or what a check tests.
+    Number,
+    /// A `bool` that decides whether an access happens.
+    Guard,
+}
+
+struct Tracer<'a> {
+    program: &'a Program,
+    usage: &'a ArenaMap<FunctionId, Usage>,
+    pointers: &'a Pointers,
+    sources: HashMap<Store, Vec<Source<'a>>>,
+    pending: Vec<(Source<'a>, Role)>,
+    traced: HashSet<(Store, Role)>,
+    loads: Loads,
+}
+
+impl<'a> Tracer<'a> {
+    fn var(&self, id: FunctionId, var: VarId) -> Store {
+        if self.usage[id].get(var).addressed { Store::Addressed } else { Store::Var(id, var) }
+    }
+
+    fn store(&self, id: FunctionId, place: &Expr) -> Option<Store> {
+        match place.root().as_var() {
+            Some(var) => Some(self.var(id, var)),
+            None => (pointer_of(place).is_some() && space_of(place) == Space::Private).then_some(Store::Addressed),
+        }
+    }
+
+    fn record(&mut self, store: Store, source: Source<'a>) {
+        self.sources.entry(store).or_default().push(source);
+    }
+
+    fn need(&mut self, id: FunctionId, expr: &'a Expr, role: Role) {
+        self.pending.push((Source::Expr(id, expr), role));
+    }
+
+    /// Records where values go and which of them matter. Returns whether a branch around the block may guard an access.
+    fn block(&mut self, id: FunctionId, block: &'a [Stmt]) -> bool {
+        let mut guarded = false;
+        for stmt in block {
+            stmt.exprs(|expr| guarded |= self.accesses(id, expr));
+            let mut inside = false;
+            stmt.blocks(|block| inside |= self.block(id, block));
+            guarded |= inside;
+            match &stmt.kind {
+                StmtKind::Assign(place, value) => {
+                    self.store(id, place).into_iter().for_each(|store| self.record(store, Source::Expr(id, value)));
+                }
+                StmtKind::Call { result, function, args } => {
+                    for (arg, &param) in args.iter().zip(&self.program.module.functions[*function].params) {
+                        self.record(self.var(*function, param), Source::Expr(id, arg));
+                    }
+                    if let Some(result) = *result {
+                        self.record(self.var(id, result), Source::Store(Store::Result(*function)));
+                    }
+                    guarded = true;
+                }
+                StmtKind::Effect { result: Some(result), args, .. } => {
+                    args.iter().for_each(|arg| self.record(self.var(id, *result), Source::Expr(id, arg)));
+                }
+                StmtKind::If(condition, then, _) if inside => {
+                    let is_check = matches!(then.first(), Some(Stmt { kind: StmtKind::Fault(_), .. }));
+                    self.need(id, condition, if is_check { Role::Number } else { Role::Guard });
+                }
+                StmtKind::For(_) if inside => stmt.exprs(|bound| self.need(id, bound, Role::Number)),
+                StmtKind::Return(value) => {
+                    value.iter().for_each(|value| self.record(Store::Result(id), Source::Expr(id, value)));
+                    guarded = true;
+                }
+                StmtKind::Fault(_) | StmtKind::Break(_) | StmtKind::Continue(_) => guarded = true,
+                _ => {}
+            }
+        }
+        guarded
+    }
+
+    /// Notes the indices and divisors in an expression, and returns whether it has any.
+    fn accesses(&mut self, id: FunctionId, expr: &'a Expr) -> bool {
+        let mut found = false;
+        expr.operands(|operand| found |= self.accesses(id, operand));
+        match &expr.kind {
+            ExprKind::Index(_, number)
+            | ExprKind::Offset(_, number)
+            | ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, _, number)
+                if number.as_const().is_none() && !number.ty.is_float() =>
+            {
+                self.need(id, number, Role::Number);
+                found = true;
+            }
+            ExprKind::And(guard, _) | ExprKind::Or(guard, _) | ExprKind::Select(guard, ..) if found => {
+                self.need(id, guard, Role::Guard);
+            }
+            _ => {}
+        }
+        found
+    }
+
+    fn run(&mut self) {
+        while let Some((source, role)) = self.pending.pop() {
+            match source {
+                Source::Expr(id, expr) => self.trace(id, expr, role),
+                Source::Store(store) if self.traced.insert((store, role)) => {
+                    self.pending.extend(self.sources.get(&store).into_iter().flatten().map(|&source| (source, role)));
+                }
+                Source::Store(_) => {}
+            }
+        }
+    }
+
+    fn trace(&mut self, id: FunctionId, expr: &'a Expr, role: Role) {
+        match &expr.kind {
+            ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) if role == Role::Guard => {
+                expr.operands(|operand| self.trace(id, operand, role));
+            }
+            // Floats bound no index. A constant bounds the other side, which matters only if that is traced anyway.
+            ExprKind::Binary(op, a, b)
+                if role == Role::Guard
+                    && op.is_comparison()
+                    && (a.ty.is_float() || a.ty != Ty::Bool && a.as_const().or(b.as_const()).is_some()) => {}
+            _ => touches(expr, &mut |place, how| {
+                if how != Touch::Load {
+                    return;
+                }
+                if let Some(store) = self.store(id, place) {
+                    let role = if place.ty == Ty::Bool { role } else { Role::Number };
+                    self.pending.push((Source::Store(store), role));
+                } else if self.pointers.is_shared(id, place) {
+                    self.loads.insert(place);
+                }
+            }),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Gives every Rust name a name in C: the same one wherever that is possible.
+
+mod reserved;
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+/// The names of one translation unit. None hides another, so a use never needs to know its scope.
+#[derive(Default)]
+pub struct Namer {
+    /// Every name that has been given out, in any scope.
+    taken: HashMap<String, Claim>,
+    /// The variables in scope, oldest first.
+    visible: Vec<String>,
+    /// What the user calls the variables of the current function. Temporaries leave these names to them.
+    wanted: HashSet<String>,
+    /// For each stem, how far the search for a free number got among the variables in scope.
+    numbers: HashMap<String, usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Claim {
+    /// A function, a type, a table or a macro.
+    File,
+    /// A variable in scope.
+    Variable,
+    /// Only a new name at file scope must avoid it: a field, a variable out of scope, or the kernel, which nobody calls.
+    Past,
+}
+
+impl Namer {
+    pub fn kernel(&mut self, hint: &str) -> String {
+        self.claim(stem(hint), Claim::Past, |_, claim| claim.is_none())
+    }
+
+    /// A name at file scope.
+    pub fn item(&mut self, hint: &str) -> String {
+        self.claim(stem(hint), Claim::File, |_, claim| claim.is_none())
+    }
+
+    pub fn fields<'a>(&mut self, hints: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let mut names = Vec::new();
+        let mut siblings = HashSet::new();
+        for hint in hints {
+            let stem = escape(spell(hint), reserved::everywhere);
+            // Only a macro could clash, and those are named like constants and variants.
+            let may_be_macro = |name: &str| self.taken.get(name) == Some(&Claim::File);
+            let name =
+                (1..).map(|n| numbered(&stem, n)).find(|name| !may_be_macro(name) && siblings.insert(name.clone()));
+            names.extend(name);
+        }
+        names.iter().for_each(|name| _ = self.taken.entry(name.clone()).or_insert(Claim::Past));
+        names
+    }
+
+    /// Labels have a namespace of their own, so only a macro can clash with one.
+    pub fn label(&mut self, hint: &str) -> String {
+        let mut name = hint.to_owned();
+        while *self.taken.entry(name.clone()).or_insert(Claim::Past) == Claim::File {
+            name.push('_');
+        }
+        name
+    }
+
+    pub fn start_function<'a>(&mut self, declared: impl Iterator<Item = &'a str>) {
+        self.close_scope(0);
+        self.wanted = declared.map(stem).collect();
+    }
+
+    /// A name until the current scope closes.
+    pub fn variable(&mut self, hint: &str, is_declared: bool) -> String {
+        let stem = stem(hint);
+        let wanted = std::mem::take(&mut self.wanted);
+        let name = self.claim(stem.clone(), Claim::Variable, |name, claim| {
+            claim.is_none_or(|claim| claim == Claim::Past) && (is_declared && name == stem || !wanted.contains(name))
+        });
+        self.wanted = wanted;
+        self.visible.push(name.clone());
+        name
+    }
+
+    pub fn open_scope(&self) -> usize {
+        self.visible.len()
+    }
+
+    pub fn close_scope(&mut self, scope: usize) {
+        for name in self.visible.drain(scope..) {
+            // The number becomes free again.
+            if let Some((stem, number)) = name.rsplit_once('_')
+                && let (Some(next), Ok(number)) = (self.numbers.get_mut(stem), number.parse())
+            {
+                *next = (*next).min(number).max(2);
+            }
+            self.taken.insert(name, Claim::Past);
+        }
+    }
+
+    fn claim(&mut self, stem: String, claim: Claim, is_free: impl Fn(&str, Option<Claim>) -> bool) -> String {
+        let mut name = stem.clone();
+        while !is_free(&name, self.taken.get(&name).copied()) {
+            let next = self.numbers.entry(stem.trim_end_matches('_').into()).or_insert(2);
+            name = numbered(&stem, *next);
+            *next += 1;
+        }
+        self.taken.insert(name.clone(), claim);
+        name
+    }
+}
+
+fn stem(hint: &str) -> String {
+    escape(spell(hint), |name| reserved::everywhere(name) || reserved::function(name))
+}
+
+fn numbered(stem: &str, number: usize) -> String {
+    if number == 1 {
+        return stem.into();
+    }
+    escape(format!("{}_{number}", stem.trim_end_matches('_')), |name| {
+        reserved::everywhere(name) || reserved::function(name)
+    })
+}
+
+/// No reserved name ends in an underscore unless it also starts with one.
+fn escape(name: String, is_reserved: fn(&str) -> bool) -> String {
+    if is_reserved(&name) { name + "_" } else { name }
+}
+
+/// In C's alphabet, and without the leading underscores that C keeps for itself.
+fn spell(hint: &str) -> String {
+    let mut name = String::with_capacity(hint.len());
+    for c in hint.chars() {
+        match c {
+            '_' if name.is_empty() => {}
+            'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => name.push(c),
+            _ if !c.is_ascii() => _ = write!(name, "u{:04x}", u32::from(c)),
+            _ if name.is_empty() || name.ends_with('_') => {}
+            _ => name.push('_'),
+        }
+    }
+    if !hint.ends_with('_') {
+        name.truncate(name.trim_end_matches('_').len());
+    }
+    match name.as_bytes().first() {
+        None => "unnamed".into(),
+        Some(b'0'..=b'9') => format!("_{name}"),
+        _ => name,
+    }
+}

@@ -1,0 +1,113 @@
+//! Passes and returns arrays as C does, through pointers, with the copies that make them values.
+
+use std::rc::Rc;
+
+use la_arena::{Arena, ArenaMap};
+
+use super::build::{address, assign, named, new_var, pointer, rewrite, take, temporary, undefined};
+use crate::ir::{
+    self, Block, Expr, Field, Function, FunctionId, Program, Space, Stmt, StmtKind, Struct, StructKind, Ty, Var, VarId,
+};
+use crate::opencl::analysis::usage::Usage;
+use crate::opencl::layout::is_array;
+
+/// What a caller must know of a function that takes or returns an array.
+struct Signature {
+    /// For each parameter, its name and whether the callee leaves it as it is.
+    params: Vec<(crate::Name, bool)>,
+    result: Option<Ty>,
+}
+
+/// Returns, for each function that returned an array, the parameter that now points at its result.
+pub fn run(program: &mut Program, functions: &[FunctionId]) -> ArenaMap<FunctionId, VarId> {
+    let mut signatures = ArenaMap::<FunctionId, Signature>::default();
+    let mut results = ArenaMap::default();
+    for &id in functions {
+        let function = &mut program.module.functions[id];
+        let arrays: Vec<VarId> =
+            function.params.iter().copied().filter(|&var| is_array(&function.vars[var].ty)).collect();
+        let result = function.result.take_if(|ty| is_array(ty));
+        if arrays.is_empty() && result.is_none() && signatures.iter().next().is_none() {
+            continue;
+        }
+        let usage = Usage::of(function);
+        let Function { vars, body, .. } = function;
+        rewrite(body, &mut |stmt, out| call(stmt, &signatures, &usage, vars, out));
+        if id == program.kernel.entry {
+            retype(function, &arrays, wrapped, |param| param.field(0));
+        } else if !arrays.is_empty() || result.is_some() {
+            let params = function.params.iter().map(|&var| (function.vars[var].name.clone(), usage.is_fixed(var)));
+            signatures.insert(id, Signature { params: params.collect(), result: result.clone() });
+            retype(function, &arrays, |array| pointer(array, Space::Private), Expr::dereference);
+            results.extend(result.map(|ty| (id, return_through_pointer(function, ty))));
+        }
+    }
+    results
+}
+
+/// A kernel takes an array by value only inside a struct.
+fn wrapped(array: Ty) -> Ty {
+    let fields = vec![Field { name: "at".into(), ty: array }];
+    Ty::Struct(Rc::new(Struct { name: "array".into(), kind: StructKind::Anonymous, fields, layout: None }))
+}
+
+fn retype(function: &mut Function, params: &[VarId], new_type: fn(Ty) -> Ty, old_value: fn(Expr) -> Expr) {
+    let Function { vars, body, .. } = function;
+    for &param in params {
+        vars[param].ty = new_type(vars[param].ty.clone());
+    }
+    ir::walk_exprs_mut(body, &mut |expr| {
+        if let Some(param) = expr.as_var().filter(|var| params.contains(var)) {
+            *expr = old_value(named(vars, param, expr.span));
+        }
+    });
+}
+
+fn return_through_pointer(function: &mut Function, ty: Ty) -> VarId {
+    let Function { params, vars, body, span, .. } = function;
+    let result = new_var(vars, "result", pointer(ty, Space::Private), *span);
+    params.push(result);
+    rewrite(body, &mut |mut stmt, out| {
+        if let StmtKind::Return(value) = &mut stmt.kind {
+            out.extend(value.take().map(|value| assign(named(vars, result, stmt.span).dereference(), value)));
+        }
+        out.push(stmt);
+    });
+    result
+}
+
+fn call(
+    mut stmt: Stmt,
+    signatures: &ArenaMap<FunctionId, Signature>,
+    usage: &Usage,
+    vars: &mut Arena<Var>,
+    out: &mut Block,
+) {
+    let (span, mut copy_back) = (stmt.span, None);
+    if let StmtKind::Call { result, function, args } = &mut stmt.kind
+        && let Some(signature) = signatures.get(*function)
+    {
+        let is_unreachable = |var: VarId| !usage.get(var).addressed;
+        for (arg, (name, is_fixed)) in args.iter_mut().zip(&signature.params).filter(|(arg, _)| is_array(&arg.ty)) {
+            if !(*is_fixed && arg.root().as_var().is_some_and(is_unreachable)) {
+                let copy = temporary(vars, name, arg.ty.clone(), span);
+                out.push(assign(copy.clone(), std::mem::replace(arg, copy)));
+            }
+            *arg = address(take(arg), Space::Private);
+        }
+        if let Some(ty) = &signature.result {
+            let target = match result.take() {
+                Some(var) if is_unreachable(var) && !args.iter().any(|arg| arg.mentions(var)) => named(vars, var, span),
+                wanted => {
+                    let buffer = temporary(vars, "result", ty.clone(), span);
+                    copy_back = wanted.map(|var| assign(named(vars, var, span), buffer.clone()));
+                    buffer
+                }
+            };
+            out.push(assign(target.clone(), undefined(ty.clone(), span)));
+            args.push(address(target, Space::Private));
+        }
+    }
+    out.push(stmt);
+    out.extend(copy_back);
+}

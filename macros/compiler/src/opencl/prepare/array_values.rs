@@ -1,0 +1,203 @@
+//! Makes it safe to assign arrays piece by piece, since C cannot assign them whole.
+//!
+//! Afterwards an array that is no place is only ever the value of an assignment, or a part of that value, and no piece
+//! that is stored changes what the later pieces read.
+
+use la_arena::Arena;
+
+use super::build::{assign, rewrite, take, temporary};
+use crate::ir::{Block, Expr, ExprKind, Function, Stmt, StmtKind, Ty, Var, VarId};
+use crate::opencl::analysis::places::{Touch, base_of, pointer_of, space_of, touches};
+use crate::opencl::analysis::usage::Usage;
+use crate::opencl::layout::{holds, is_array};
+
+/// `result` is the parameter that points at the function's result, which nothing else can reach.
+pub fn run(function: &mut Function, is_entry: bool, result: Option<VarId>) {
+    let usage = Usage::of(function);
+    let buffers = function.params.iter().copied().filter(|&param| is_entry && usage.is_fixed(param)).collect();
+    let mut pass = Pass { vars: &mut function.vars, usage, buffers, result };
+    rewrite(&mut function.body, &mut |mut stmt, out| match stmt.kind {
+        StmtKind::Assign(place, value) if holds(&place.ty, is_array) => pass.assign(place, value, out),
+        _ => {
+            stmt.exprs_mut(|expr| pass.lift(expr, out));
+            out.push(stmt);
+        }
+    });
+}
+
+/// Whether a value can be written as an initialiser.
+pub fn fits_in_braces(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Aggregate(parts) => parts.iter().all(fits_in_braces),
+        ExprKind::Repeat(part) => is_zero(part),
+        ExprKind::Undefined => true,
+        _ => !is_array(&value.ty),
+    }
+}
+
+fn is_zero(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Const(bits, _) => *bits == 0,
+        ExprKind::Aggregate(parts) => parts.iter().all(is_zero),
+        ExprKind::Repeat(part) => is_zero(part),
+        kind => matches!(kind, ExprKind::Undefined),
+    }
+}
+
+/// Whether C needs statements to compute this value.
+fn needs_statements(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Aggregate(_) if !is_array(&value.ty) => !fits_in_braces(value),
+        ExprKind::Field(..) | ExprKind::Index(..) => false,
+        _ => is_array(&value.ty) && !value.is_place(),
+    }
+}
+
+fn holds_statements(expr: &Expr) -> bool {
+    fn in_parts(expr: &Expr) -> bool {
+        let mut found = false;
+        let is_braced = matches!(expr.kind, ExprKind::Aggregate(_) | ExprKind::Repeat(_));
+        expr.operands(|part| found = found || if is_braced { in_parts(part) } else { holds_statements(part) });
+        found
+    }
+    needs_statements(expr) || in_parts(expr)
+}
+
+struct Pass<'a> {
+    vars: &'a mut Arena<Var>,
+    usage: Usage,
+    /// The kernel's parameters, whose targets never overlap if one of them is written.
+    buffers: Vec<VarId>,
+    result: Option<VarId>,
+}
+
+impl Pass<'_> {
+    fn assign(&mut self, mut place: Expr, mut value: Expr, out: &mut Block) {
+        if !needs_statements(&value) && !is_array(&value.ty) {
+            self.lift(&mut value, out);
+            self.lift(&mut place, out);
+            return out.push(assign(place, value));
+        }
+        self.pin(&mut place, out);
+        if let ExprKind::Select(..) = value.kind {
+            return self.branch(place, value, out);
+        }
+        self.settle(&mut value, &place, true, out);
+        out.push(assign(place, value));
+    }
+
+    /// Computes beforehand each part of a value that C cannot write in place, or that the assignment could change.
+    fn settle(&mut self, value: &mut Expr, place: &Expr, is_whole: bool, out: &mut Block) {
+        match value.kind {
+            ExprKind::Aggregate(ref mut parts) => {
+                parts.iter_mut().for_each(|part| self.settle(part, place, false, out))
+            }
+            ExprKind::Repeat(ref mut part) => {
+                self.settle(part, place, false, out);
+                if !is_zero(part) && !matches!(part.kind, ExprKind::Const(..) | ExprKind::Var(_) | ExprKind::Repeat(_))
+                {
+                    self.hoist(part, "element", out);
+                }
+            }
+            ExprKind::Undefined => {}
+            // Two arrays of one type are the same array or do not overlap.
+            _ if !is_whole && self.may_read(value, place) => self.hoist(value, "element", out),
+            _ if !is_array(&value.ty) => self.lift(value, out),
+            _ if value.is_place() => self.pin(value, out),
+            ExprKind::Field(..) | ExprKind::Index(..) => self.pin(value, out),
+            _ => self.hoist(value, "array", out),
+        }
+    }
+
+    /// Makes a place stay the same place however often it is evaluated, and whatever is stored to arrays meanwhile.
+    fn pin(&mut self, place: &mut Expr, out: &mut Block) {
+        match &mut place.kind {
+            ExprKind::Var(_) | ExprKind::Table(_) | ExprKind::LocalMemory(_) => {}
+            ExprKind::Field(of, _) | ExprKind::Deref(of) | ExprKind::AddressOf(of) | ExprKind::PointerCast(of) => {
+                if matches!(of.ty, Ty::Pointer(_)) && of.is_place() && !self.is_steady(of) {
+                    self.hoist(of, "pointer", out);
+                }
+                self.pin(of, out);
+            }
+            ExprKind::Index(of, index) | ExprKind::Offset(of, index) => {
+                if matches!(of.ty, Ty::Pointer(_)) && of.is_place() && !self.is_steady(of) {
+                    self.hoist(of, "pointer", out);
+                }
+                self.pin(of, out);
+                if !self.is_steady(index) {
+                    self.hoist(index, "index", out);
+                }
+            }
+            _ => self.hoist(place, "value", out),
+        }
+    }
+
+    /// Whether an expression reads only plain variables, which no store to an array or a struct can change.
+    fn is_steady(&self, expr: &Expr) -> bool {
+        let mut steady = !holds_statements(expr);
+        touches(expr, &mut |place, how| {
+            steady &= how == Touch::Address || place.as_var().is_some() && !self.usage.is_exposed(place);
+        });
+        steady
+    }
+
+    fn may_read(&self, value: &Expr, place: &Expr) -> bool {
+        let mut found = false;
+        touches(value, &mut |read, how| found |= how == Touch::Load && self.may_overlap(read, place));
+        found
+    }
+
+    fn may_overlap(&self, read: &Expr, written: &Expr) -> bool {
+        let base = |place| pointer_of(place).and_then(|pointer| base_of(pointer).as_var());
+        if let (Some(a), Some(b)) = (read.root().as_var(), written.root().as_var()) {
+            return a == b;
+        }
+        let are_apart = match (base(read), base(written)) {
+            (_, Some(b)) if Some(b) == self.result => true,
+            (Some(a), Some(b)) => a != b && self.buffers.contains(&a) && self.buffers.contains(&b),
+            _ => false,
+        };
+        !are_apart
+            && space_of(read) == space_of(written)
+            && self.usage.is_exposed(read)
+            && self.usage.is_exposed(written)
+    }
+
+    /// Makes an expression one that C can write, by computing parts of it beforehand.
+    fn lift(&mut self, expr: &mut Expr, out: &mut Block) {
+        if !holds_statements(expr) {
+            return;
+        }
+        match expr.kind {
+            // What a lazy operand needs must not run unless that operand does.
+            ExprKind::Select(..) | ExprKind::And(..) | ExprKind::Or(..) => {
+                let value = temporary(self.vars, "value", expr.ty.clone(), expr.span);
+                self.branch(value.clone(), std::mem::replace(expr, value), out);
+            }
+            _ if needs_statements(expr) => self.hoist(expr, if is_array(&expr.ty) { "array" } else { "value" }, out),
+            _ => expr.operands_mut(|operand| self.lift(operand, out)),
+        }
+    }
+
+    fn hoist(&mut self, expr: &mut Expr, name: &str, out: &mut Block) {
+        let value = take(expr);
+        *expr = temporary(self.vars, name, value.ty.clone(), value.span);
+        self.assign(expr.clone(), value, out);
+    }
+
+    /// Assigns a lazy expression by an `if`.
+    fn branch(&mut self, place: Expr, value: Expr, out: &mut Block) {
+        let span = value.span;
+        let (mut condition, a, b) = match value.kind {
+            ExprKind::Select(condition, a, b) => (*condition, *a, *b),
+            ExprKind::And(a, b) => (*a, *b, Expr::bool(false, span)),
+            ExprKind::Or(a, b) => (*a, Expr::bool(true, span), *b),
+            _ => return self.assign(place, value, out),
+        };
+        self.lift(&mut condition, out);
+        let (mut then, mut otherwise) = (Vec::new(), Vec::new());
+        self.assign(place.clone(), a, &mut then);
+        self.assign(place, b, &mut otherwise);
+        out.push(Stmt::new(StmtKind::If(condition, then, otherwise), span));
+    }
+}

@@ -1,0 +1,65 @@
+//! Fits counted loops to C's `for`, which evaluates its end on every trip and steps before it tests.
+
+use super::build::{assign, named, rewrite, temporary, when};
+use crate::ir::{self, BinaryOp, Expr, ExprKind, For, Function, Label, Stmt, StmtKind, Ty};
+use crate::opencl::analysis::places::touches;
+use crate::opencl::analysis::usage::Usage;
+
+pub fn run(function: &mut Function) {
+    if !ir::any_stmt(&function.body, &mut |stmt| matches!(stmt.kind, StmtKind::For(_))) {
+        return;
+    }
+    let usage = Usage::of(function);
+    let mut body = std::mem::take(&mut function.body);
+    rewrite(&mut body, &mut |mut stmt, out| {
+        if let StmtKind::For(each) = &mut stmt.kind {
+            let may_overflow = each.inclusive && may_be_largest(&each.end);
+            if may_change(each, &usage)
+                || may_overflow && each.end.any(&mut |expr| matches!(expr.kind, ExprKind::Binary(..)))
+            {
+                let name =
+                    format!("{}_{}", function.vars[each.counter].name, if each.inclusive { "last" } else { "end" });
+                let end = temporary(&mut function.vars, &name, each.end.ty.clone(), stmt.span);
+                out.push(assign(end.clone(), std::mem::replace(&mut each.end, end)));
+            }
+            if may_overflow {
+                let counter = named(&function.vars, each.counter, stmt.span);
+                stop_at_end(each, counter, function.new_label());
+            }
+        }
+        out.push(stmt);
+    });
+    function.body = body;
+}
+
+fn may_change(each: &For, usage: &Usage) -> bool {
+    let mut changes = false;
+    touches(&each.end, &mut |place, _| {
+        let is_assigned = |var| ir::any_stmt(&each.body, &mut |stmt| stmt.assigned() == Some(var));
+        changes |= usage.is_exposed(place) || place.root().as_var().is_some_and(is_assigned);
+    });
+    changes
+}
+
+fn may_be_largest(end: &Expr) -> bool {
+    let Ty::Int(int) = end.ty else { return true };
+    match &end.kind {
+        ExprKind::Const(bits, _) => int.value(*bits) == int.max(),
+        ExprKind::Cast(from) => {
+            !matches!(from.ty, Ty::Int(from) if from.bits < int.bits && (int.signed || !from.signed))
+        }
+        _ => true,
+    }
+}
+
+/// Ends each trip with `if counter == end { break }`.
+fn stop_at_end(each: &mut For, counter: Expr, trip: Label) {
+    let span = counter.span;
+    ir::walk_mut(&mut each.body, &mut |stmt| {
+        if matches!(stmt.kind, StmtKind::Continue(label) if label == each.label) {
+            stmt.kind = StmtKind::Break(trip);
+        }
+    });
+    let stop = when(counter.binary(BinaryOp::Eq, each.end.clone()), vec![Stmt::new(StmtKind::Break(each.label), span)]);
+    each.body = vec![Stmt::new(StmtKind::Block(trip, std::mem::take(&mut each.body)), span), stop];
+}

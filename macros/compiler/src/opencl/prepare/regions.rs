@@ -1,0 +1,231 @@
+//! Makes a group leave together when one of its items faults, so that nobody waits at a barrier for ever.
+//!
+//! A region is a run of statements with no barrier or sub-group operation. An item that faults in one sets a flag in local
+//! memory and skips to the region's end, where the whole group meets at a barrier and tests the flag:
+//!
+//! ```c
+//! if (i >= len) { oxcl_fail(…); atomic_xchg(&group_failed[turn], 1); goto done; }
+//! …
+//! done:
+//! barrier(…);
+//! if (group_failed[turn]) return;
+//! turn ^= 1;
+//! ```
+//!
+//! With one flag, a quick item could set it in the next region while a slow one is still testing it. Two that take turns
+//! need no second barrier. A region without sites is left alone, and after the last barrier an item simply returns.
+
+use std::rc::Rc;
+
+use super::build::{address, assign, barrier, is_barrier, rewrite, synchronises, temporary, when};
+use super::faults::Sites;
+use crate::ir::{
+    self, BinaryOp, Block, Effect, Expr, ExprKind, Function, Label, LocalMemory, LocalMemoryId, Module, Program, Query,
+    Space, Stmt, StmtKind, Ty,
+};
+use crate::span::Span;
+
+/// Ends each of the entry's sites. Returns the flags, if any are needed.
+pub fn run(program: &mut Program, sites: &Sites) -> Option<LocalMemoryId> {
+    let Module { functions, local_memory, .. } = &mut program.module;
+    let function = &mut functions[program.kernel.entry];
+    let (span, body) = (function.span, std::mem::take(&mut function.body));
+    let first_barrier = body.iter().position(is_barrier);
+    let starts_with_barrier = first_barrier.is_some_and(|at| !sites.any_in(&body[..at]));
+
+    let mut pass = Pass { function, local_memory, sites, span, flags: None };
+    let body = pass.block(body, false);
+    let start = pass.flags.as_ref().map_or_else(Vec::new, |flags| flags.start(!starts_with_barrier, span));
+    pass.function.body = [start, body].concat();
+    pass.flags.map(|flags| flags.memory)
+}
+
+#[derive(Clone)]
+struct Flags {
+    memory: LocalMemoryId,
+    turn: Expr,
+}
+
+impl Flags {
+    fn ty() -> Ty {
+        Ty::Array(Rc::new(Ty::U32), 2)
+    }
+
+    fn at(&self, index: Expr) -> Expr {
+        Expr::new(ExprKind::LocalMemory(self.memory), Self::ty(), index.span).index(index)
+    }
+
+    fn start(&self, needs_barrier: bool, span: Span) -> Block {
+        let id = |dimension| Expr::new(ExprKind::Query(Query::LocalId, dimension), Ty::U64, span);
+        let ids = id(0).binary(BinaryOp::BitOr, id(1)).binary(BinaryOp::BitOr, id(2));
+        let clear = [0, 1].map(|flag| assign(self.at(number(flag, span)), number(0, span)));
+        let mut start = vec![
+            assign(self.turn.clone(), number(0, span)),
+            when(ids.binary(BinaryOp::Eq, Expr::usize(0, span)), clear.into()),
+        ];
+        start.extend(needs_barrier.then(|| barrier(span)));
+        start
+    }
+
+    fn raise(&self, span: Span) -> Stmt {
+        let args = vec![address(self.at(self.turn.clone()), Space::Local), number(1, span)];
+        Stmt::new(StmtKind::Effect { result: None, effect: Effect::AtomicSwap, args }, span)
+    }
+
+    fn test(&self, span: Span) -> [Stmt; 3] {
+        let raised = self.at(self.turn.clone()).binary(BinaryOp::Ne, number(0, span));
+        let other = self.turn.clone().binary(BinaryOp::BitXor, number(1, span));
+        [barrier(span), when(raised, vec![Stmt::new(StmtKind::Return(None), span)]), assign(self.turn.clone(), other)]
+    }
+}
+
+fn number(value: u64, span: Span) -> Expr {
+    Expr::constant(value, Ty::U32, span)
+}
+
+struct Pass<'a> {
+    function: &'a mut Function,
+    local_memory: &'a mut la_arena::Arena<LocalMemory>,
+    sites: &'a Sites,
+    span: Span,
+    flags: Option<Flags>,
+}
+
+impl Pass<'_> {
+    /// The whole group enters the block together. `meets_again` says whether it may have to meet after the block.
+    fn block(&mut self, block: Block, meets_again: bool) -> Block {
+        // Each statement that synchronises, with the region before it; then the last region.
+        let mut steps: Vec<(Block, Stmt)> = Vec::new();
+        let mut tail = Vec::new();
+        for stmt in block {
+            if synchronises(&stmt) {
+                steps.push((std::mem::take(&mut tail), stmt));
+            } else {
+                tail.push(stmt);
+            }
+        }
+        let mut out = Vec::new();
+        let mut steps = steps.into_iter().peekable();
+        let mut lead = None;
+        while let Some((region, mut stmt)) = steps.next() {
+            let is_last = steps.peek().is_none();
+            if self.region(None, region, &mut out) && is_barrier(&stmt) {
+                continue;
+            }
+            // Some items may jump out of the last one after its own last barrier, and miss the tail. The test must wait
+            // for those too, so that statement counts as the start of the region.
+            if is_last && meets_again && self.sites.any_in(&tail) && has_exit(std::slice::from_ref(&stmt)) {
+                lead = Some(stmt);
+            } else {
+                self.inside(&mut stmt, meets_again || !is_last);
+                out.push(stmt);
+            }
+        }
+        if meets_again {
+            self.region(lead, tail, &mut out);
+        } else {
+            self.sites.end(&mut tail, &[Stmt::new(StmtKind::Return(None), self.span)]);
+            out.extend(tail);
+        }
+        out
+    }
+
+    fn inside(&mut self, stmt: &mut Stmt, meets_again: bool) {
+        let repeats = matches!(stmt.kind, StmtKind::Loop(..) | StmtKind::For(_));
+        stmt.blocks_mut(|block| *block = self.block(std::mem::take(block), meets_again || repeats));
+    }
+
+    /// Writes a region that a meeting follows. Returns whether it ends with a test, whose barrier can serve for another.
+    fn region(&mut self, lead: Option<Stmt>, mut region: Block, out: &mut Block) -> bool {
+        let Some(last_site) = region.iter().rposition(|stmt| self.sites.any_in(std::slice::from_ref(stmt))) else {
+            out.extend(region);
+            return false;
+        };
+        let (span, end) = (self.span, self.function.new_label());
+        let has_jumps = lead.is_some() || has_exit(&region);
+        let after = if has_jumps { region.split_off(last_site + 1) } else { Vec::new() };
+        let mut body: Block = lead.into_iter().collect();
+        let mut jumps = Jumps { exit: None, targets: Vec::new(), end };
+        jumps.defer(&mut body, self.function);
+        jumps.defer(&mut region, self.function);
+        body.iter_mut().for_each(|lead| self.inside(lead, true));
+
+        let flags = self.flags();
+        self.sites.end(&mut region, &[flags.raise(span), Stmt::new(StmtKind::Break(end), span)]);
+        body.extend(region);
+        out.extend(jumps.exit.clone().map(|exit| assign(exit, number(0, span))));
+        out.push(Stmt::new(StmtKind::Block(end, body), span));
+        out.extend(flags.test(span));
+        out.extend(jumps.resume(span));
+        out.extend(after);
+        !has_jumps
+    }
+
+    fn flags(&mut self) -> Flags {
+        let span = self.span;
+        let new = || Flags {
+            memory: self.local_memory.alloc(LocalMemory {
+                name: "group_failed".into(),
+                span,
+                ty: Flags::ty(),
+                per_item: false,
+            }),
+            turn: temporary(&mut self.function.vars, "turn", Ty::U32, span),
+        };
+        self.flags.get_or_insert_with(new).clone()
+    }
+}
+
+/// The jumps out of a region, which wait until after its test: an item that has faulted cannot know whether to take them.
+struct Jumps {
+    /// Which one to take, counted from 1.
+    exit: Option<Expr>,
+    targets: Vec<StmtKind>,
+    end: Label,
+}
+
+impl Jumps {
+    fn defer(&mut self, block: &mut Block, function: &mut Function) {
+        let inside = labels_in(block);
+        rewrite(block, &mut |stmt, out| {
+            if !is_exit(&stmt, &inside) {
+                return out.push(stmt);
+            }
+            let span = stmt.span;
+            let exit = self.exit.get_or_insert_with(|| temporary(&mut function.vars, "jump", Ty::U32, span));
+            self.targets.push(stmt.kind);
+            out.push(assign(exit.clone(), number(self.targets.len() as u64, span)));
+            out.push(Stmt::new(StmtKind::Break(self.end), span));
+        });
+    }
+
+    fn resume(self, span: Span) -> Block {
+        let Some(exit) = self.exit else { return Vec::new() };
+        let take = |(target, which)| {
+            when(exit.clone().binary(BinaryOp::Eq, number(which, span)), vec![Stmt::new(target, span)])
+        };
+        self.targets.into_iter().zip(1..).map(take).collect()
+    }
+}
+
+fn labels_in(block: &[Stmt]) -> Vec<Label> {
+    let mut labels = Vec::new();
+    ir::walk(block, &mut |stmt| match &stmt.kind {
+        StmtKind::Block(label, _) | StmtKind::Loop(label, _) => labels.push(*label),
+        StmtKind::For(each) => labels.push(each.label),
+        _ => {}
+    });
+    labels
+}
+
+fn is_exit(stmt: &Stmt, inside: &[Label]) -> bool {
+    match &stmt.kind {
+        StmtKind::Break(label) | StmtKind::Continue(label) => !inside.contains(label),
+        kind => matches!(kind, StmtKind::Return(_)),
+    }
+}
+
+fn has_exit(block: &[Stmt]) -> bool {
+    let inside = labels_in(block);
+    ir::any_stmt(block, &mut |stmt| is_exit(stmt, &inside))
+}

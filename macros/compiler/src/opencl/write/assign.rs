@@ -1,0 +1,150 @@
+//! Assignments. C cannot assign an array, so that is done piece by piece, or 16 bytes at a time.
+
+use super::code::{Code, Level};
+use super::function::{FunctionWriter, MAX_CLEARED_BYTES};
+use super::types::number_name;
+use crate::ir::{Expr, ExprKind, Extent, ParamKind, Space, Ty};
+use crate::opencl::analysis::places::space_of;
+use crate::opencl::layout::{is_array, size_of};
+use crate::opencl::prepare::fits_in_braces;
+
+/// The widest access that GPUs have.
+const VECTOR_BYTES: u64 = 16;
+const MAX_VECTORS: u64 = 16;
+
+/// Whether assigning this value needs no code. Small things get zeros, as C warns when unset ones are copied.
+pub fn is_left_unset(value: &Expr) -> bool {
+    matches!(value.kind, ExprKind::Undefined) && (is_array(&value.ty) || size_of(&value.ty) > MAX_CLEARED_BYTES)
+}
+
+impl<'a> FunctionWriter<'a, '_> {
+    pub fn assign(&mut self, place: &'a Expr, value: &'a Expr) {
+        if let Some(var) = place.as_var().filter(|&var| self.is_initialising(Some(var))) {
+            let value = self.initialiser(value);
+            return self.set(var, &value);
+        }
+        if is_left_unset(value) || place.as_var().is_some() && place.same(value) {
+            return;
+        }
+        let target = self.place(place);
+        if let Some(update) = self.update(place, value) {
+            let target =
+                if update.ends_with("++") || update.ends_with("--") { target.at(Level::Postfix) } else { target.text };
+            self.lines.line(&format!("{target}{update};"));
+        } else if let Some(in_buffer) = self.vector_side(place, value) {
+            self.store_vectors(&target, place, value, in_buffer);
+        } else {
+            self.store(target, value);
+        }
+    }
+
+    fn store(&mut self, target: Code, value: &'a Expr) {
+        match (&value.kind, &value.ty) {
+            _ if is_left_unset(value) || value.ty.is_empty() => {}
+            (ExprKind::Aggregate(parts), Ty::Array(..)) => {
+                parts.iter().enumerate().for_each(|(at, part)| self.store(target.clone().subscript(at), part));
+            }
+            (ExprKind::Aggregate(parts), Ty::Struct(of)) if !fits_in_braces(value) => {
+                let names = self.unit.struct_names(of);
+                parts.iter().zip(&names.fields).for_each(|(part, name)| self.store(target.clone().member(name), part));
+            }
+            (ExprKind::Repeat(part), Ty::Array(_, len)) => {
+                self.for_each(*len, |this, k| this.store(target.subscript(k), part))
+            }
+            (_, Ty::Array(..)) => {
+                let source = self.place(value);
+                self.copy(target, source, &value.ty, self.is_volatile(value).then(|| space_of(value)));
+            }
+            _ => {
+                let value = self.expr(value);
+                self.lines.line(&format!("{target} = {value};"));
+            }
+        }
+    }
+
+    /// `volatile` is the space of the source, if it must be loaded so.
+    fn copy(&mut self, target: Code, source: Code, ty: &Ty, volatile: Option<Space>) {
+        if let Ty::Array(element, len) = ty {
+            return self
+                .for_each(*len, |this, k| this.copy(target.subscript(k), source.subscript(k), element, volatile));
+        }
+        let source = match volatile {
+            Some(space) => self.load_once(source, ty, space),
+            None => source,
+        };
+        self.lines.line(&format!("{target} = {source};"));
+    }
+
+    fn for_each(&mut self, len: u64, write: impl FnOnce(&mut Self, &str)) {
+        let scope = self.unit.namer.open_scope();
+        let k = self.unit.namer.variable("k", false);
+        let ty = if len <= i32::MAX as u64 { "int" } else { "ulong" };
+        let head = format!("for ({ty} {k} = 0; {k} < {len}; {k}++)");
+        self.headed(&head, |this| write(this, &k));
+        self.unit.namer.close_scope(scope);
+    }
+
+    /// The side of an assignment that lies in a buffer, if the array can be moved as whole vectors.
+    fn vector_side(&self, place: &'a Expr, value: &'a Expr) -> Option<&'a Expr> {
+        let bytes = size_of(&place.ty);
+        let is_vectors = matches!(&place.ty, Ty::Array(element, _) if matches!(**element, Ty::Int(_) | Ty::F32 | Ty::F64))
+            && bytes.is_multiple_of(VECTOR_BYTES)
+            && bytes <= VECTOR_BYTES * MAX_VECTORS
+            && (value.is_place() || matches!(value.kind, ExprKind::Aggregate(_)))
+            && !self.is_volatile(value);
+        [place, value].into_iter().find(|side| is_vectors && side.is_place() && space_of(side) == Space::Global)
+    }
+
+    fn store_vectors(&mut self, target: &Code, place: &'a Expr, value: &'a Expr, in_buffer: &'a Expr) {
+        let write = |this: &mut Self| {
+            let lanes = VECTOR_BYTES / size_of(place.ty.part(0));
+            let vector = format!("{}{lanes}", number_name(place.ty.part(0)));
+            for at in 0..size_of(&place.ty) / VECTOR_BYTES {
+                let (index, is_store) = (Code::atom(at.to_string()), std::ptr::eq(in_buffer, place));
+                let source = match &value.kind {
+                    ExprKind::Aggregate(parts) => {
+                        let parts = parts.iter().skip((at * lanes) as usize).take(lanes as usize);
+                        Code::call(&format!("({vector})"), &parts.map(|part| this.exact(part)).collect::<Vec<_>>())
+                    }
+                    _ if is_store && !this.is_aligned(value) => {
+                        Code::call(&format!("vload{lanes}"), &[index.clone(), this.place(value)])
+                    }
+                    _ => this.place(value).cast(&format!("__global const {vector} *")).subscript(at),
+                };
+                this.lines.line(&match is_store {
+                    true => {
+                        format!("{} = {source};", target.clone().cast(&format!("__global {vector} *")).subscript(at))
+                    }
+                    false => format!("{};", Code::call(&format!("vstore{lanes}"), &[source, index, target.clone()])),
+                });
+            }
+        };
+        if self.is_aligned(in_buffer) {
+            return write(self);
+        }
+        let address = self.place(in_buffer).cast("size_t");
+        self.lines.line(&format!("if ({address} % {VECTOR_BYTES} == 0) {{"));
+        self.scope(write);
+        self.lines.line("} else {");
+        self.scope(|this| this.store(target.clone(), value));
+        self.lines.line("}");
+    }
+
+    /// Whether an array of whole vectors is an element of one of the kernel's buffers, which start well aligned.
+    fn is_aligned(&self, array: &Expr) -> bool {
+        let program = self.unit.program;
+        let mut pointer = match &array.kind {
+            ExprKind::Index(rows, _) => return self.is_aligned(rows),
+            ExprKind::Deref(pointer) if self.id == program.kernel.entry => &**pointer,
+            _ => return false,
+        };
+        while let ExprKind::Offset(from, _) = &pointer.kind {
+            pointer = from;
+        }
+        program.entry_params().any(|(param, vars)| {
+            matches!(param.kind, ParamKind::Memory { space: Space::Global, extent: Extent::Slice | Extent::Each, .. })
+                && pointer.as_var() == Some(vars[0])
+                && self.usage.is_fixed(vars[0])
+        })
+    }
+}

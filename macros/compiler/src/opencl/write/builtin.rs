@@ -1,0 +1,112 @@
+//! The C form of each built-in function, and of each question about the launch.
+
+use super::code::Code;
+use super::function::FunctionWriter;
+use super::types::number_name;
+use crate::ir::{Builtin, Expr, Query, Ty};
+
+enum Form {
+    /// A function whose arguments and result all have the first argument's type.
+    Call(&'static str),
+    /// The same, with a `native_` twin for `float` that `fast_math` allows.
+    Native(&'static str),
+    /// One function for integers and one for floats.
+    ByType(&'static str, &'static str),
+    /// A function whose second argument keeps its own type.
+    Mixed(&'static str),
+    Reinterpret,
+    Identity,
+}
+
+fn form(builtin: Builtin) -> Form {
+    use Form::{ByType, Call, Identity, Mixed, Native, Reinterpret};
+    match builtin {
+        // C's `min` of floats is undefined for a NaN, while `fmin` ignores it as Rust does.
+        Builtin::Min => ByType("min", "fmin"),
+        Builtin::Max => ByType("max", "fmax"),
+        Builtin::Reinterpret => Reinterpret,
+        Builtin::AssumeUniform => Identity,
+        Builtin::CountOnes => Call("popcount"),
+        Builtin::LeadingZeros => Call("clz"),
+        Builtin::RotateLeft => Call("rotate"),
+        Builtin::MulHi => Call("mul_hi"),
+        Builtin::Abs => Call("fabs"),
+        Builtin::Copysign => Call("copysign"),
+        Builtin::Floor => Call("floor"),
+        Builtin::Ceil => Call("ceil"),
+        Builtin::Trunc => Call("trunc"),
+        Builtin::Round => Call("round"),
+        Builtin::RoundTiesEven => Call("rint"),
+        Builtin::MulAdd => Call("fma"),
+        Builtin::Sqrt => Native("sqrt"),
+        Builtin::Rsqrt => Native("rsqrt"),
+        Builtin::Cbrt => Call("cbrt"),
+        Builtin::Hypot => Call("hypot"),
+        Builtin::Powf => Call("pow"),
+        Builtin::Powi => Mixed("pown"),
+        Builtin::Exp => Native("exp"),
+        Builtin::Exp2 => Native("exp2"),
+        Builtin::ExpM1 => Call("expm1"),
+        Builtin::Ln => Native("log"),
+        Builtin::Log2 => Native("log2"),
+        Builtin::Log10 => Native("log10"),
+        Builtin::Ln1p => Call("log1p"),
+        Builtin::Sin => Native("sin"),
+        Builtin::Cos => Native("cos"),
+        Builtin::Tan => Native("tan"),
+        Builtin::Asin => Call("asin"),
+        Builtin::Acos => Call("acos"),
+        Builtin::Atan => Call("atan"),
+        Builtin::Atan2 => Call("atan2"),
+        Builtin::Sinh => Call("sinh"),
+        Builtin::Cosh => Call("cosh"),
+        Builtin::Tanh => Call("tanh"),
+        Builtin::Asinh => Call("asinh"),
+        Builtin::Acosh => Call("acosh"),
+        Builtin::Atanh => Call("atanh"),
+        Builtin::Erf => Call("erf"),
+        Builtin::Erfc => Call("erfc"),
+    }
+}
+
+impl<'a> FunctionWriter<'a, '_> {
+    pub fn builtin(&mut self, builtin: Builtin, args: &'a [Expr], result: &Ty) -> Code {
+        let ty = &args[0].ty;
+        let function = match form(builtin) {
+            Form::Identity => return self.expr(&args[0]),
+            Form::Reinterpret if matches!(ty, Ty::Bool) || *result == Ty::Bool => return self.cast(&args[0], result),
+            Form::Reinterpret => return Code::call(&format!("as_{}", number_name(result)), &[self.exact(&args[0])]),
+            Form::Mixed(function) => return Code::call(function, &[self.exact(&args[0]), self.exact(&args[1])]),
+            Form::Native(function) if self.unit.program.kernel.fast_math && *ty == Ty::F32 => {
+                &format!("native_{function}")
+            }
+            Form::ByType(_, function) if ty.is_float() => function,
+            Form::Call(function) | Form::Native(function) | Form::ByType(function, _) => function,
+        };
+        let convert =
+            |arg: &'a Expr| if arg.ty == *ty { self.exact(arg) } else { self.expr(arg).cast(number_name(ty)) };
+        let call = Code::call(function, &args.iter().map(convert).collect::<Vec<_>>());
+        if result == ty { call } else { call.cast(number_name(result)) }
+    }
+
+    pub fn query(&mut self, query: Query, dimension: usize) -> Code {
+        let is_guarded = self.facts.interface.is_guarded;
+        let function = match query {
+            Query::GlobalId => "get_global_id",
+            Query::LocalId => "get_local_id",
+            Query::GroupId => "get_group_id",
+            Query::LocalSize => "get_local_size",
+            Query::NumGroups => "get_num_groups",
+            Query::GlobalSize if !is_guarded => "get_global_size",
+            Query::GlobalSize | Query::WorkSize => return self.work().member("size").subscript(dimension),
+            Query::InRange if is_guarded => return Code::atom("true").exact_if(false),
+            Query::InRange => return Code::call(self.unit.support.in_range(), &[self.work()]),
+            Query::Proved => self.unit.support.proved(),
+            Query::SubgroupSize | Query::SubgroupId | Query::SubgroupLane | Query::SubgroupCount => {
+                let function = self.unit.support.subgroup_query(query, &self.unit.program.kernel);
+                return Code::call(&function, &[]).exact_if(false);
+            }
+        };
+        Code::atom(format!("{function}({dimension})")).exact_if(false)
+    }
+}

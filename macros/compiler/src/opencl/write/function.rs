@@ -1,0 +1,171 @@
+//! One function: its header, and the variables in it.
+
+use std::collections::HashMap;
+
+use la_arena::ArenaMap;
+
+use super::Facts;
+use super::code::Code;
+use super::lines::Lines;
+use super::unit::Unit;
+use crate::ir::{Function, FunctionId, Label, LocalMemoryId, Stmt, Ty, VarId};
+use crate::opencl::analysis::declarations::Declarations;
+use crate::opencl::analysis::nesting::{self, Nested};
+use crate::opencl::analysis::pointers::Holder;
+use crate::opencl::analysis::usage::Usage;
+use crate::opencl::layout::{is_array, size_of};
+
+/// A bigger struct is not worth clearing only to give it a value.
+pub const MAX_CLEARED_BYTES: u64 = 64;
+
+pub struct FunctionWriter<'a, 'u> {
+    pub unit: &'u mut Unit<'a>,
+    pub facts: &'a Facts<'a>,
+    pub id: FunctionId,
+    pub function: &'a Function,
+    pub usage: &'a Usage,
+    pub declarations: Declarations,
+    pub nested: Nested<'a>,
+    pub lines: Lines,
+    names: ArenaMap<VarId, String>,
+    pub local_memory: ArenaMap<LocalMemoryId, String>,
+    /// The variable whose declaration is the assignment that is being written.
+    initialising: Option<VarId>,
+    /// The loop that C's `break` and `continue` would act on.
+    pub innermost: Option<Label>,
+    /// The names of the places that a `goto` has gone to: after a statement (`false`), or at the end of a trip.
+    pub goto_labels: HashMap<(Label, bool), String>,
+}
+
+impl<'a, 'u> FunctionWriter<'a, 'u> {
+    pub fn new(unit: &'u mut Unit<'a>, id: FunctionId) -> Self {
+        let (facts, function) = (unit.facts, &unit.program.module.functions[id]);
+        let usage = &facts.usage[id];
+        unit.namer.start_function(function.vars.values().filter(|var| var.declared).map(|var| &*var.name));
+        Self {
+            unit,
+            facts,
+            id,
+            function,
+            usage,
+            declarations: Declarations::of(function),
+            nested: nesting::find(function, usage, &facts.summaries),
+            lines: Lines { text: String::new(), depth: 1 },
+            names: ArenaMap::default(),
+            local_memory: ArenaMap::default(),
+            initialising: None,
+            innermost: None,
+            goto_labels: HashMap::new(),
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        let header = if self.id == self.unit.program.kernel.entry {
+            let header = self.start_kernel();
+            self.statements(&self.function.body);
+            header
+        } else {
+            let params = self.function.params.iter().map(|&param| self.declare(param, "")).collect();
+            self.statements(&self.function.body);
+            self.helper_header(params)
+        };
+        self.unit.namer.close_scope(0);
+        format!("{header}{}\n}}\n", self.lines.text.trim_end()).replace("{\n\n}", "{\n}")
+    }
+
+    fn helper_header(&mut self, mut params: Vec<String>) -> String {
+        let unit = &mut *self.unit;
+        let signature = &unit.functions[self.id];
+        if signature.takes_work {
+            params.push(format!("{} {}", unit.support.work_type(), unit.work));
+        }
+        if signature.takes_fault {
+            params.push(format!("__global {} *{}", unit.support.fault_type(), unit.fault));
+        }
+        let declarator =
+            format!("{}({})", signature.name, if params.is_empty() { "void".into() } else { params.join(", ") });
+        let declaration = match &self.function.result {
+            Some(ty) => self.declare_holder(ty, Holder::Result(self.id), &declarator),
+            None => format!("void {declarator}"),
+        };
+        let mut lines = Lines::default();
+        lines.line(&format!("static {declaration} {{"));
+        lines.text
+    }
+
+    pub fn work(&mut self) -> Code {
+        self.unit.functions[self.id].takes_work = true;
+        Code::atom(&self.unit.work)
+    }
+
+    pub fn fault(&mut self) -> Code {
+        self.unit.functions[self.id].takes_fault = true;
+        Code::atom(&self.unit.fault)
+    }
+
+    pub fn name(&self, var: VarId) -> Code {
+        Code::atom(&self.names[var])
+    }
+
+    /// Brings a variable into scope.
+    pub fn give_name(&mut self, var: VarId, hint: &str) -> String {
+        let name = self.unit.namer.variable(hint, self.function.vars[var].declared);
+        self.names.insert(var, name.clone());
+        name
+    }
+
+    /// Brings a variable into scope, and returns its declaration. `qualifier` is for the variable itself.
+    pub fn declare(&mut self, var: VarId, qualifier: &str) -> String {
+        let about = &self.function.vars[var];
+        let name = self.give_name(var, &about.name);
+        if crate::opencl::layout::is_pointer(super::types::innermost_element(&about.ty)) {
+            self.declare_holder(&about.ty, Holder::Var(self.id, var), &format!("{qualifier}{name}"))
+        } else {
+            format!("{qualifier}{}", self.unit.declare(&about.ty, &name))
+        }
+    }
+
+    fn declare_holder(&mut self, ty: &Ty, holder: Holder, declarator: &str) -> String {
+        match ty {
+            Ty::Pointer(_) => self.unit.declare_pointer(ty, self.facts.pointers.is_writable(&holder), declarator),
+            _ => self.unit.declare(ty, declarator),
+        }
+    }
+
+    /// Declares the variables whose scope starts here, but for one that the statement can declare as it assigns it.
+    pub fn declare_before(&mut self, stmt: &Stmt, initialises: Option<VarId>) {
+        for var in self.declarations.before(stmt).to_vec() {
+            let (ty, is_maybe_unset) = (&self.function.vars[var].ty, self.declarations.is_maybe_unset(var));
+            if self.nested.contains_idx(var) {
+                continue;
+            }
+            if Some(var) == initialises && !is_maybe_unset {
+                self.initialising = Some(var);
+                continue;
+            }
+            let value = match ty {
+                _ if !is_maybe_unset || is_array(ty) || size_of(ty) > MAX_CLEARED_BYTES => "",
+                Ty::Struct(_) => " = {0}",
+                Ty::Bool => " = false",
+                _ => " = 0",
+            };
+            let declaration = self.declare(var, "");
+            self.lines.line(&format!("{declaration}{value};"));
+        }
+    }
+
+    pub fn is_initialising(&self, var: Option<VarId>) -> bool {
+        var.is_some() && var == self.initialising
+    }
+
+    /// Writes `var = value`, as a declaration if it is the variable's first assignment.
+    pub fn set(&mut self, var: VarId, value: &str) {
+        let target = if self.initialising.take() == Some(var) {
+            let uses = self.usage.get(var);
+            self.declare(var, if uses.stores == 1 && !uses.addressed { "const " } else { "" })
+        } else {
+            self.name(var).text
+        };
+        self.lines.line(&format!("{target} = {value};"));
+    }
+}

@@ -1,0 +1,63 @@
+//! Spells a prepared program as C.
+
+mod arithmetic;
+mod assign;
+mod builtin;
+mod code;
+mod effect;
+mod expr;
+mod function;
+mod kernel;
+mod lines;
+mod literal;
+mod print;
+mod stmt;
+mod subgroup;
+mod support;
+mod tables;
+mod types;
+mod unit;
+
+use la_arena::ArenaMap;
+
+use super::analysis::pointers::Pointers;
+use super::analysis::usage::Usage;
+use super::analysis::{private_memory, volatile};
+use super::interface::Interface;
+use super::output::Text;
+use super::prepare::Prepared;
+use crate::ir::{FunctionId, Summaries};
+use function::FunctionWriter;
+use unit::Unit;
+
+pub struct Written {
+    pub text: Text,
+    pub entry: String,
+    pub private_bytes: u64,
+}
+
+/// What is known of a whole program before any of it is written.
+struct Facts<'a> {
+    prepared: &'a Prepared,
+    interface: &'a Interface,
+    usage: ArenaMap<FunctionId, Usage>,
+    summaries: Summaries,
+    pointers: Pointers,
+    volatile: volatile::Loads,
+}
+
+pub fn text(prepared: &Prepared, interface: &Interface) -> Written {
+    let Prepared { program, functions, .. } = prepared;
+    let mut summaries = Summaries::default();
+    functions.iter().for_each(|&id| summaries.update(id, &program.module.functions[id]));
+    let usage = functions.iter().map(|&id| (id, Usage::of(&program.module.functions[id]))).collect();
+    let pointers = Pointers::of(program, functions, &usage);
+    let volatile = volatile::find(program, functions, &usage, &pointers);
+    let private_bytes = private_memory::estimate(program, functions, &usage);
+    let facts = Facts { prepared, interface, usage, summaries, pointers, volatile };
+
+    let mut unit = Unit::new(&facts);
+    let definitions: Vec<String> = functions.iter().map(|&id| FunctionWriter::new(&mut unit, id).finish()).collect();
+    let entry = unit.functions[program.kernel.entry].name.clone();
+    Written { text: unit.finish(&definitions), entry, private_bytes }
+}

@@ -1,0 +1,141 @@
+//! `println!`, as near to Rust's output as `printf` gets.
+
+use std::fmt::Write;
+
+use super::code::{Code, Level};
+use super::function::FunctionWriter;
+use super::types::{bits_of, int_name};
+use crate::ir::{Expr, FormatSpec, Message, Piece, Style, Ty};
+
+/// The arguments of one `printf`.
+#[derive(Default)]
+struct Printf {
+    format: String,
+    values: Vec<Code>,
+}
+
+impl Printf {
+    /// Everything but letters, digits and plain punctuation is escaped, so the user's text stays text.
+    fn text(&mut self, text: &str) {
+        for byte in text.bytes() {
+            match byte {
+                0 => self.value("%c", Code::atom("0")),
+                b'%' => self.format += "%%",
+                b'\n' => self.format += "\\n",
+                b'\t' => self.format += "\\t",
+                b'"' | b'\\' => self.format.extend(['\\', char::from(byte)]),
+                // Two of these start a trigraph.
+                b'?' if self.format.ends_with('?') => self.format += "\\?",
+                b' '..=b'~' => self.format.push(byte.into()),
+                _ => _ = write!(self.format, "\\{byte:03o}"),
+            }
+        }
+    }
+
+    fn value(&mut self, conversion: &str, value: Code) {
+        self.format += conversion;
+        self.values.push(value);
+    }
+
+    fn statement(mut self) -> Option<String> {
+        self.values.insert(0, Code::atom(format!("\"{}\"", self.format)));
+        (!self.format.is_empty()).then(|| format!("{};", Code::call("printf", &self.values)))
+    }
+}
+
+impl<'a> FunctionWriter<'a, '_> {
+    /// A line is one call, so that other items' lines do not break into it, unless it has a `char` beyond ASCII.
+    pub fn print(&mut self, message: &'a Message) {
+        let mut is_ascii = None::<Code>;
+        for piece in &message.pieces {
+            if let Piece::Value(value, FormatSpec { style: Style::Char, .. }) = piece {
+                let test = self.expr(value).binary("<", Level::Comparison, Code::atom("128"));
+                is_ascii = Some(is_ascii.into_iter().fold(test, |test, all| all.binary("&&", Level::And, test)));
+            }
+        }
+        let Some(is_ascii) = is_ascii else { return self.printf(&message.pieces) };
+        self.lines.line(&format!("if ({is_ascii}) {{"));
+        self.scope(|this| this.printf(&message.pieces));
+        self.lines.line("} else {");
+        self.scope(|this| {
+            for piece in &message.pieces {
+                let Piece::Value(value, FormatSpec { style: Style::Char, .. }) = piece else {
+                    this.printf(std::slice::from_ref(piece));
+                    continue;
+                };
+                let call =
+                    Code::call(&this.unit.support.define("oxcl_print_char", || PRINT_CHAR.into()), &[this.expr(value)]);
+                this.lines.line(&format!("{call};"));
+            }
+        });
+        self.lines.line("}");
+    }
+
+    fn printf(&mut self, pieces: &'a [Piece]) {
+        let mut call = Printf::default();
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => call.text(text),
+                Piece::Value(value, spec) => self.conversion(value, *spec, &mut call),
+            }
+        }
+        call.statement().into_iter().for_each(|line| self.lines.line(&line));
+    }
+
+    fn conversion(&mut self, value: &'a Expr, spec: FormatSpec, call: &mut Printf) {
+        let flag = |is_set: bool, flag: &'static str| if is_set { flag } else { "" };
+        let width = spec.width.filter(|&width| width > 0).map_or_else(String::new, |width| width.to_string());
+        let padding = format!("{}{width}", if spec.zero_padded { "0" } else { flag(spec.left_aligned, "-") });
+        let text_padding = format!("{}{width}", flag(spec.left_aligned, "-"));
+        let plus = flag(spec.plus, "+");
+        let code = self.exact(value);
+        match (&value.ty, spec.style) {
+            (Ty::Bool, _) => {
+                let word = self.expr(value).select(Code::atom("\"true\""), Code::atom("\"false\""));
+                call.value(&format!("%{text_padding}s"), word);
+            }
+            (_, Style::Char) => call.value(&format!("%{text_padding}c"), code),
+            (Ty::Int(int), Style::LowerHex | Style::UpperHex | Style::Octal) => {
+                let (prefix, letter) = match spec.style {
+                    Style::LowerHex => ("0x", 'x'),
+                    Style::UpperHex => ("0x", 'X'),
+                    _ => ("0o", 'o'),
+                };
+                // C's own `#` leaves the prefix off a zero, and spells it differently.
+                let prefix = format!("{plus}{}", flag(spec.alternate, prefix));
+                let padding = match spec.width.map_or(0, usize::from).saturating_sub(prefix.len()) {
+                    0 => String::new(),
+                    digits if spec.zero_padded => format!("0{digits}"),
+                    digits if spec.left_aligned => format!("-{digits}"),
+                    digits => digits.to_string(),
+                };
+                let bits = if int.signed { code.cast(int_name(bits_of(&value.ty))) } else { code };
+                call.value(&format!("{prefix}%{padding}{}{letter}", flag(int.bits == 64, "l")), bits);
+            }
+            (Ty::Int(int), _) if int.signed => {
+                call.value(&format!("%{plus}{padding}{}d", flag(int.bits == 64, "l")), code)
+            }
+            (Ty::Int(int), _) if spec.plus && int.bits < 64 => call.value(&format!("%+{padding}ld"), code.cast("long")),
+            (Ty::Int(int), _) => call.value(&format!("{plus}%{padding}{}u", flag(int.bits == 64, "l")), code),
+            (ty, style) => {
+                // Rust prints the fewest digits that identify a float. These print no noise, and lose at most the last.
+                let digits = if *ty == Ty::F32 { 7 } else { 15 };
+                let (precision, letter) = match (spec.precision, style) {
+                    (precision, Style::Exponent) => (precision.unwrap_or(digits - 1), 'e'),
+                    (Some(precision), _) => (precision, 'f'),
+                    (None, _) => (digits, 'g'),
+                };
+                call.value(&format!("%{plus}{padding}.{precision}{letter}"), code);
+            }
+        }
+    }
+}
+
+const PRINT_CHAR: &str = r#"static void oxcl_print_char(uint c) {
+    const uint last = 0x80 | (c & 63), second = 0x80 | (c >> 6 & 63), third = 0x80 | (c >> 12 & 63);
+    if (c < 0x80) printf("%c", c);
+    else if (c < 0x800) printf("%c%c", 0xc0 | c >> 6, last);
+    else if (c < 0x10000) printf("%c%c%c", 0xe0 | c >> 12, second, last);
+    else printf("%c%c%c%c", 0xf0 | c >> 18, third, second, last);
+}
+"#;

@@ -1,0 +1,260 @@
+//! Statements, and the C control flow that says each most plainly.
+
+use super::code::{Code, Level};
+use super::function::FunctionWriter;
+use super::types::{bits_of, int_name};
+use crate::ir::{self, Expr, Fault, For, Label, Piece, Stmt, StmtKind, Ty, VarId};
+use crate::opencl::analysis::unroll;
+use crate::opencl::output::SitePiece;
+use crate::opencl::prepare::fits_in_braces;
+use crate::span::Span;
+
+impl<'a> FunctionWriter<'a, '_> {
+    pub fn statements(&mut self, block: &'a [Stmt]) {
+        for stmt in block {
+            self.declare_before(stmt, initialises(stmt));
+            if !self.is_nested(stmt) {
+                self.stmt(stmt);
+            }
+        }
+    }
+
+    /// Whether it is a call that is written where its result is used.
+    fn is_nested(&self, stmt: &Stmt) -> bool {
+        stmt.assigned().is_some_and(|var| self.nested.contains_idx(var))
+    }
+
+    fn stmt(&mut self, stmt: &'a Stmt) {
+        match &stmt.kind {
+            StmtKind::Assign(place, value) => self.assign(place, value),
+            StmtKind::Call { result, .. } | StmtKind::Effect { result, .. } => {
+                let call = self.call(stmt);
+                match result {
+                    Some(result) => self.set(*result, &call.text),
+                    None => self.lines.line(&format!("{call};")),
+                }
+            }
+            StmtKind::Reserve(_) => {}
+            StmtKind::Print(message) => self.print(message),
+            StmtKind::Fault(fault) | StmtKind::Check(_, fault) => self.report(stmt.span, fault),
+            StmtKind::If(condition, then, otherwise) => self.branch(condition, then, otherwise),
+            StmtKind::Block(label, body) => {
+                self.statements(body);
+                self.place_label(*label, false);
+            }
+            StmtKind::Loop(label, body) => self.open_loop(*label, body),
+            StmtKind::For(each) => self.counted_loop(each),
+            StmtKind::Break(label) => self.jump(*label, false),
+            StmtKind::Continue(label) => self.jump(*label, true),
+            StmtKind::Return(None) => self.lines.line("return;"),
+            StmtKind::Return(Some(value)) => {
+                let value = self.expr(value);
+                self.lines.line(&format!("return {value};"));
+            }
+        }
+    }
+
+    pub fn call(&mut self, stmt: &'a Stmt) -> Code {
+        match &stmt.kind {
+            StmtKind::Effect { result, effect, args } => self.effect(*effect, args, result.is_some()),
+            StmtKind::Call { function, args, .. } => {
+                let mut args: Vec<Code> = args.iter().map(|arg| self.expr(arg)).collect();
+                if self.unit.functions[*function].takes_work {
+                    args.push(self.work());
+                }
+                if self.unit.functions[*function].takes_fault {
+                    args.push(self.fault());
+                }
+                Code::call(&self.unit.functions[*function].name, &args)
+            }
+            _ => unreachable!("only calls and effects have results"),
+        }
+    }
+
+    fn report(&mut self, span: Span, fault: &'a Fault) {
+        let interface = self.facts.interface;
+        let site = interface.site(span, fault).expect("the interface lists every site");
+        self.unit.sites.insert(site);
+        let mut args = vec![self.fault(), Code::atom((site + 1).to_string())];
+        for piece in &fault.message.pieces {
+            let Piece::Value(value, _) = piece else { continue };
+            let bits = int_name(bits_of(&value.ty));
+            args.push(match value.ty {
+                Ty::F32 | Ty::F64 => Code::call(&format!("as_{bits}"), &[self.expr(value)]),
+                Ty::Int(int) if int.signed => self.expr(value).cast(bits),
+                _ => self.index(value),
+            });
+        }
+        let count = *self.unit.fault_values.get_or_insert_with(|| {
+            let values =
+                |pieces: &[SitePiece]| pieces.iter().filter(|piece| matches!(piece, SitePiece::Value(..))).count();
+            interface.sites.iter().map(|site| values(&site.message)).max().unwrap_or(0)
+        });
+        args.resize(2 + count, Code::atom("0"));
+        let call = Code::call(&self.unit.support.fail(count), &args);
+        self.lines.line(&format!("{call};"));
+    }
+
+    /// Writes the statements between a pair of braces.
+    pub fn scope(&mut self, write: impl FnOnce(&mut Self)) {
+        let scope = self.unit.namer.open_scope();
+        self.lines.depth += 1;
+        write(self);
+        self.lines.depth -= 1;
+        self.unit.namer.close_scope(scope);
+    }
+
+    fn branch(&mut self, mut condition: &'a Expr, mut then: &'a [Stmt], mut otherwise: &'a [Stmt]) {
+        let mut keyword = "if";
+        loop {
+            let test = if then.is_empty() { self.negated(condition) } else { self.expr(condition) };
+            if then.is_empty() {
+                (then, otherwise) = (otherwise, then);
+            }
+            let head = format!("{keyword} ({test})");
+            if keyword == "if" && otherwise.is_empty() && is_brief(then) {
+                return self.headed(&head, |this| this.statements(then));
+            }
+            self.lines.line(&format!("{head} {{"));
+            self.scope(|this| this.statements(then));
+            match self.leading_branch(otherwise) {
+                Some((next, a, b, [])) => (keyword, condition, then, otherwise) = ("} else if", next, a, b),
+                _ => break,
+            }
+        }
+        if !otherwise.is_empty() {
+            self.lines.line("} else {");
+            self.scope(|this| this.statements(otherwise));
+        }
+        self.lines.line("}");
+    }
+
+    /// Writes a short body on the line of its head if it fits there, so that checks and copies do not bury the code.
+    pub fn headed(&mut self, head: &str, write: impl FnOnce(&mut Self)) {
+        let before = std::mem::take(&mut self.lines.text);
+        self.scope(write);
+        let body = std::mem::replace(&mut self.lines.text, before);
+        let line = match &body.lines().map(str::trim_start).collect::<Vec<_>>()[..] {
+            [only] => format!("{head} {only}"),
+            several => format!("{head} {{ {} }}", several.join(" ")),
+        };
+        if self.lines.fits(&line) {
+            return self.lines.line(&line);
+        }
+        self.lines.line(&format!("{head} {{"));
+        self.lines.text += &body;
+        self.lines.line("}");
+    }
+
+    /// The parts of the `if` that a block starts with, and what follows it, unless something must be written before it.
+    #[expect(clippy::type_complexity)]
+    fn leading_branch(&self, block: &'a [Stmt]) -> Option<(&'a Expr, &'a [Stmt], &'a [Stmt], &'a [Stmt])> {
+        let at = block.iter().position(|stmt| !self.is_nested(stmt))?;
+        let declares = |stmt: &Stmt| self.declarations.before(stmt).iter().any(|&var| !self.nested.contains_idx(var));
+        match &block[at].kind {
+            StmtKind::If(condition, then, otherwise) if !block[..=at].iter().any(declares) => {
+                Some((condition, then, otherwise, &block[at + 1..]))
+            }
+            _ => None,
+        }
+    }
+
+    fn open_loop(&mut self, label: Label, body: &'a [Stmt]) {
+        let leaves = |arm: &[Stmt]| matches!(arm, [Stmt { kind: StmtKind::Break(target), .. }] if *target == label);
+        let (head, parts) = match self.leading_branch(body) {
+            Some((condition, stay, leave, rest)) if leaves(leave) => {
+                (format!("while ({})", self.expr(condition)), [stay, rest])
+            }
+            Some((condition, leave, stay, rest)) if leaves(leave) => {
+                (format!("while ({})", self.negated(condition)), [stay, rest])
+            }
+            _ => ("for (;;)".into(), [body, &[]]),
+        };
+        self.loop_body(label, &head, |this| {
+            if this.is_idle(label, body) {
+                let spin = this.unit.support.spin();
+                this.lines.line(&format!("{spin}();"));
+            }
+            parts.into_iter().for_each(|part| this.statements(part));
+        });
+    }
+
+    /// Whether a loop that goes round once goes round for ever, with no effect. Older compilers run on past such a loop.
+    fn is_idle(&self, label: Label, body: &[Stmt]) -> bool {
+        let changes_state = ir::any_stmt(body, &mut |stmt| {
+            matches!(stmt.kind, StmtKind::Assign(..) | StmtKind::Call { .. } | StmtKind::Effect { .. })
+        });
+        let may_end = || {
+            ir::any_stmt(body, &mut |stmt| match stmt.kind {
+                StmtKind::Continue(target) => target != label,
+                _ => matches!(stmt.kind, StmtKind::Break(_) | StmtKind::Return(_)),
+            })
+        };
+        !changes_state || !may_end()
+    }
+
+    fn counted_loop(&mut self, each: &'a For) {
+        let scope = self.unit.namer.open_scope();
+        let (start, end) = (self.expr(&each.start), self.expr(&each.end));
+        let counter = self.declare(each.counter, "");
+        let name = self.name(each.counter);
+        let test = name.clone().binary(if each.inclusive { "<=" } else { "<" }, Level::Comparison, end);
+        if unroll::is_worthwhile(each) {
+            self.lines.line("#pragma unroll");
+        }
+        self.loop_body(each.label, &format!("for ({counter} = {start}; {test}; {name}++)"), |this| {
+            this.statements(&each.body)
+        });
+        self.unit.namer.close_scope(scope);
+    }
+
+    fn loop_body(&mut self, label: Label, head: &str, write: impl FnOnce(&mut Self)) {
+        self.lines.line(&format!("{head} {{"));
+        let outer = self.innermost.replace(label);
+        self.scope(|this| {
+            write(this);
+            this.place_label(label, true);
+        });
+        self.innermost = outer;
+        self.lines.line("}");
+        self.place_label(label, false);
+    }
+
+    fn jump(&mut self, label: Label, continues: bool) {
+        if self.innermost == Some(label) {
+            return self.lines.line(if continues { "continue;" } else { "break;" });
+        }
+        let count = self.goto_labels.len();
+        let name = self.goto_labels.entry((label, continues)).or_insert_with(|| {
+            let stem = if continues { "next" } else { "done" };
+            self.unit.namer.label(&if count == 0 { stem.into() } else { format!("{stem}_{}", count + 1) })
+        });
+        self.lines.line(&format!("goto {name};"));
+    }
+
+    fn place_label(&mut self, label: Label, continues: bool) {
+        if let Some(name) = self.goto_labels.get(&(label, continues)) {
+            self.lines.depth -= 1;
+            self.lines.line(&format!("{name}:;"));
+            self.lines.depth += 1;
+        }
+    }
+}
+
+/// The variable to which a statement gives a value that could be its initialiser.
+fn initialises(stmt: &Stmt) -> Option<VarId> {
+    match &stmt.kind {
+        StmtKind::Assign(place, value) => {
+            place.as_var().filter(|_| fits_in_braces(value) && !super::assign::is_left_unset(value))
+        }
+        StmtKind::Call { result, .. } | StmtKind::Effect { result, .. } => *result,
+        _ => None,
+    }
+}
+
+fn is_brief(block: &[Stmt]) -> bool {
+    match block {
+        [only] => matches!(only.kind, StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Return(_)),
+        _ => matches!(block.first(), Some(Stmt { kind: StmtKind::Fault(_), .. })),
+    }
+}

@@ -1,0 +1,138 @@
+//! The definitions that generated code leans on. A text gets only those that it uses.
+
+use super::types::{int_name, number_name};
+use crate::ir::{Int, Ty};
+
+#[derive(Default)]
+pub struct Support {
+    extensions: Vec<&'static str>,
+    /// Names and their definitions, each after those that it uses.
+    definitions: Vec<(String, String)>,
+}
+
+impl Support {
+    pub fn enable(&mut self, extension: &'static str) {
+        if !self.extensions.contains(&extension) {
+            self.extensions.push(extension);
+        }
+    }
+
+    pub fn extensions(&self) -> String {
+        self.extensions.iter().map(|name| format!("#pragma OPENCL EXTENSION {name} : enable\n")).collect()
+    }
+
+    /// Types and macros come first.
+    pub fn definitions(mut self) -> impl Iterator<Item = String> {
+        self.definitions.sort_by_key(|(_, definition)| definition.contains("static "));
+        self.definitions.into_iter().map(|(_, definition)| definition)
+    }
+
+    /// Returns the name.
+    pub fn define(&mut self, name: &str, definition: impl FnOnce() -> String) -> String {
+        if self.definitions.iter().all(|(each, _)| each != name) {
+            self.definitions.push((name.into(), definition()));
+        }
+        name.into()
+    }
+
+    pub fn fixed(&mut self, name: &'static str, definition: &str) -> &'static str {
+        self.define(name, || definition.into());
+        name
+    }
+
+    pub fn constant_qualifier(&mut self) -> &'static str {
+        let definition = "\
+// The host defines this as __global for arguments that are too big.
+#ifndef OXCL_CONSTANT
+#define OXCL_CONSTANT __constant
+#endif
+";
+        self.fixed("OXCL_CONSTANT ", definition)
+    }
+
+    pub fn proved(&mut self) -> &'static str {
+        self.fixed("OXCL_PROVED", "#define OXCL_PROVED(claim) (!((ulong)OXCL_UNPROVED >> (claim) & 1))\n")
+    }
+
+    pub fn work_type(&mut self) -> &'static str {
+        self.fixed("oxcl_work", "typedef struct {\n    ulong size[3], end[3];\n} oxcl_work;\n")
+    }
+
+    pub fn fault_type(&mut self) -> &'static str {
+        self.fixed(
+            "oxcl_fault",
+            "typedef struct {\n    uint site, unused;\n    ulong item[3], values[4];\n} oxcl_fault;\n",
+        )
+    }
+
+    pub fn in_range(&mut self) -> &'static str {
+        let definition = "\
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+";
+        self.fixed("oxcl_in_range", definition)
+    }
+
+    pub fn item(&mut self) -> &'static str {
+        let definition = "\
+// This work-item's number, with dimension 0 fastest.
+static ulong oxcl_item(oxcl_work work) {
+    const ulong x = get_global_id(0) - get_global_offset(0);
+    const ulong y = get_global_id(1) - get_global_offset(1);
+    const ulong z = get_global_id(2) - get_global_offset(2);
+    return (z * work.size[1] + y) * work.size[0] + x;
+}
+";
+        self.fixed("oxcl_item", definition)
+    }
+
+    /// `count` is the most values that any site of the kernel reports.
+    pub fn fail(&mut self, count: usize) -> String {
+        self.define("oxcl_fail", || {
+            let names = ["a", "b", "c", "d"].iter().take(count);
+            let params: String = names.clone().map(|name| format!(", ulong {name}")).collect();
+            let stores: String =
+                names.enumerate().map(|(at, name)| format!("    fault->values[{at}] = {name};\n")).collect();
+            format!(
+                "\
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site{params}) {{
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+{stores}}}
+"
+            )
+        })
+    }
+
+    pub fn spin(&mut self) -> &'static str {
+        let definition = "\
+// Keeps the compiler from deleting a loop that does nothing.
+static void oxcl_spin(void) {
+    volatile int effect = 0;
+    (void)effect;
+}
+";
+        self.fixed("oxcl_spin", definition)
+    }
+
+    /// Rust's `as`. Drivers' own `convert_T_sat` differ on NaN and at the ends of the range, so it is written out.
+    pub fn saturate(&mut self, from: &Ty, to: Int) -> String {
+        let (float, int) = (number_name(from), int_name(to));
+        let name = format!("oxcl_{float}_to_{int}");
+        self.define(&name, || {
+            let suffix = if *from == Ty::F32 { "f" } else { "" };
+            let limit = format!("0x1p{}{suffix}", to.bits - u32::from(to.signed));
+            let [min, max] =
+                [to.min(), to.max()].map(|end| super::literal::plain(end as u64 & to.mask(), &Ty::Int(to)));
+            let rest = match to.signed {
+                true => format!("x > -{limit} ? ({int})x : isnan(x) ? 0 : {min}"),
+                false => format!("x > 0.0{suffix} ? ({int})x : 0"),
+            };
+            format!("static {int} {name}({float} x) {{\n    return x >= {limit} ? {max} : {rest};\n}}\n")
+        })
+    }
+}

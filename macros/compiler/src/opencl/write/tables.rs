@@ -1,0 +1,76 @@
+//! The tables that lie in `__constant` memory.
+
+use super::code::Code;
+use super::lines::Lines;
+use super::literal;
+use super::types::{bits_of, innermost_element, int_name};
+use super::unit::Unit;
+use crate::ir::{Expr, ExprKind, Int, TableId, TableValue, Ty};
+use crate::opencl::layout::size_of;
+use crate::opencl::output::Segment;
+
+impl Unit<'_> {
+    /// Defines the table at its first use.
+    pub fn table(&mut self, id: TableId) -> Code {
+        if let Some(name) = self.tables.get(id) {
+            return Code::atom(name);
+        }
+        let table = &self.program.module.tables[id];
+        let mut name = self.namer.item(&table.name);
+        let segments = match &table.value {
+            TableValue::Known(value) => vec![Segment::C(self.known_table(&name, value))],
+            TableValue::Spliced(constant) => {
+                let (before, after) = self.around_numbers(&mut name, &table.ty);
+                vec![Segment::C(before), Segment::Numbers(*constant), Segment::C(after.into())]
+            }
+        };
+        self.table_definitions.extend(segments);
+        self.tables.insert(id, name.clone());
+        Code::atom(name)
+    }
+
+    fn known_table(&mut self, name: &str, value: &Expr) -> String {
+        let head = format!("__constant {} =", self.declare(&value.ty, name));
+        let initialiser = self.table_value(value);
+        let mut lines = Lines::default();
+        let line = format!("{head} {initialiser};");
+        if lines.fits(&line) || value.ty.is_scalar() {
+            lines.line(&line);
+        } else {
+            lines.line(&format!("{head} {{"));
+            lines.list(&initialiser[1..initialiser.len() - 1]);
+            lines.line("};");
+        }
+        lines.text + "\n"
+    }
+
+    fn table_value(&mut self, value: &Expr) -> String {
+        let parts: Vec<String> = match (&value.kind, &value.ty) {
+            (ExprKind::Const(bits, Some(name)), ty) => return self.named_constant(name, *bits, ty).text,
+            (ExprKind::Const(bits, None), ty) => return literal::plain(*bits, ty).text,
+            (ExprKind::Aggregate(parts), _) => {
+                parts.iter().filter(|part| !part.ty.is_empty()).map(|part| self.table_value(part)).collect()
+            }
+            (ExprKind::Repeat(part), Ty::Array(_, len)) if !crate::opencl::prepare::fits_in_braces(value) => {
+                vec![self.table_value(part); *len as usize]
+            }
+            (_, ty) => return if ty.is_scalar() { "0" } else { "{0}" }.into(),
+        };
+        format!("{{{}}}", parts.join(", "))
+    }
+
+    /// rustc's numbers come as a flat list of bits. Unless that is the table's own type, a union gives it that type.
+    fn around_numbers(&mut self, name: &mut String, ty: &Ty) -> (String, &'static str) {
+        if matches!(ty, Ty::Array(element, _) if matches!(**element, Ty::Int(Int { signed: false, .. }))) {
+            return (format!("__constant {} = {{\n", self.declare(ty, name)), "\n};\n\n");
+        }
+        let element = innermost_element(ty);
+        let word = if element.is_scalar() { bits_of(element) } else { Int { bits: 64, signed: false } };
+        let bits = format!("{} bits[{}]", int_name(word), size_of(ty) / u64::from(word.bits / 8));
+        let before =
+            format!("__constant union {{\n    {bits};\n    {};\n}} {name} = {{{{\n", self.declare(ty, "values"));
+        self.namer.fields(["bits", "values"].into_iter());
+        *name += ".values";
+        (before, "\n}};\n\n")
+    }
+}
