@@ -12,6 +12,7 @@ pub mod ir;
 pub mod lower;
 pub mod opencl;
 pub mod pipeline;
+pub mod simplify;
 pub mod spaces;
 pub mod span;
 pub mod syntax;

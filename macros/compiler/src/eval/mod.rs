@@ -6,11 +6,19 @@ mod memory;
 mod operation;
 
 use crate::diagnostic::Result;
-use crate::ir::{Expr, FunctionId, Module, Ty};
+use crate::ir::{Expr, ExprKind, FunctionId, Module, Ty, VarId};
 
 /// The bits of an operation on constants. There are none if it would fault, or if devices may round it differently.
 pub fn fold(expr: &Expr) -> Option<u64> {
     operation::apply(expr, &mut |operand| operand.as_const().ok_or(())).ok()?
+}
+
+/// Like [`fold`], for a whole expression of constants and of the variables whose bits are `known`.
+pub fn fold_with(expr: &Expr, known: &dyn Fn(VarId) -> Option<u64>) -> Option<u64> {
+    match expr.kind {
+        ExprKind::Var(var) => known(var),
+        _ => operation::apply(expr, &mut |operand| fold_with(operand, known).ok_or(())).ok()?,
+    }
 }
 
 /// Runs a function without parameters, and gives its result as a constant expression. Memory that the result points to

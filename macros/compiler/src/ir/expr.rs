@@ -81,6 +81,12 @@ impl Expr {
         Self::constant(value, Ty::U64, span)
     }
 
+    /// Moves this expression out, and leaves a stand-in that must be replaced or dropped.
+    #[must_use]
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { kind: ExprKind::Undefined, ty: Ty::Bool, span: self.span })
+    }
+
     pub fn as_const(&self) -> Option<u64> {
         match self.kind {
             ExprKind::Const(bits, _) => Some(bits),

@@ -83,6 +83,16 @@ pub struct Message {
     pub pieces: Vec<Piece>,
 }
 
+impl Message {
+    pub fn values(&self) -> impl Iterator<Item = &Expr> {
+        self.pieces.iter().filter_map(|piece| if let Piece::Value(value, _) = piece { Some(value) } else { None })
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.pieces.iter_mut().filter_map(|piece| if let Piece::Value(value, _) = piece { Some(value) } else { None })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Piece {
     /// The user's text, unescaped.
@@ -175,6 +185,19 @@ macro_rules! parts {
 impl Stmt {
     pub fn new(kind: StmtKind, span: Span) -> Self {
         Self { kind, span }
+    }
+
+    pub fn assign(place: Expr, value: Expr) -> Self {
+        Self { span: value.span, kind: StmtKind::Assign(place, value) }
+    }
+
+    /// The label that this block or loop has.
+    pub fn label(&self) -> Option<Label> {
+        match &self.kind {
+            StmtKind::Block(label, _) | StmtKind::Loop(label, _) => Some(*label),
+            StmtKind::For(each) => Some(each.label),
+            _ => None,
+        }
     }
 
     parts!(exprs, blocks,);

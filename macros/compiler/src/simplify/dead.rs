@@ -1,0 +1,267 @@
+//! Removes code whose results nothing needs, and merges a temporary into the variable that it is copied to.
+//!
+//! Both rest on liveness, found by walking backwards. A loop is walked until what is live at its head stops growing,
+//! and only then is anything in it removed.
+
+use la_arena::Arena;
+
+use super::usage::{self, Input, Usage};
+use super::vars::{self, PerVar, VarSet};
+use crate::ir::{Block, Expr, ExprKind, Function, Label, Stmt, StmtKind, Summaries, Var, VarId};
+
+pub fn run(function: &mut Function, usage: &Usage, summaries: &Summaries) {
+    let mut live = VarSet::new(function);
+    let (copies, heads) = (Copies::new(function, usage), vec![None; function.labels as usize]);
+    let Function { vars, body, .. } = function;
+    let mut sweeper =
+        Sweeper { vars, usage, summaries, scopes: Vec::new(), heads, mode: Mode::Sweep, grew: false, copies };
+    sweeper.block(body, &mut live);
+    sweeper.copies.merge(function);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Sweep,
+    Study,
+    SweepStudied,
+}
+
+/// How far out some code makes itself felt: the number of the outermost scope that it jumps to, counted from one.
+type Reach = usize;
+const HAS_EFFECT: Reach = 0;
+const NO_EFFECT: Reach = Reach::MAX;
+
+struct Sweeper<'a> {
+    vars: &'a mut Arena<Var>,
+    usage: &'a Usage,
+    summaries: &'a Summaries,
+    /// The blocks and loops around, with what is live after each.
+    scopes: Vec<(Label, VarSet)>,
+    /// By label, what is live where a loop starts another turn.
+    heads: Vec<Option<VarSet>>,
+    mode: Mode,
+    grew: bool,
+    copies: Copies,
+}
+
+impl Sweeper<'_> {
+    /// Turns what is live after the block into what is live before it.
+    fn block(&mut self, block: &mut Block, live: &mut VarSet) -> Reach {
+        let (mut reach, mut first_kept) = (NO_EFFECT, block.len());
+        for at in (0..block.len()).rev() {
+            let own = self.stmt(&mut block[at], live);
+            reach = reach.min(own);
+            if own != NO_EFFECT && self.mode != Mode::Study {
+                first_kept -= 1;
+                if first_kept != at {
+                    block.swap(at, first_kept);
+                }
+            }
+        }
+        if self.mode != Mode::Study && first_kept > 0 {
+            block.drain(..first_kept);
+        }
+        reach
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt, live: &mut VarSet) -> Reach {
+        let sweeps = self.mode != Mode::Study;
+        match &mut stmt.kind {
+            StmtKind::Assign(place, value) => return self.assign(place, value, live),
+            StmtKind::Call { result, function, .. } => {
+                if !self.define_result(result, live) && self.summaries.function(*function).is_pure() {
+                    return NO_EFFECT;
+                }
+            }
+            StmtKind::Effect { result, .. } => _ = self.define_result(result, live),
+            StmtKind::Reserve(_) | StmtKind::Print(_) | StmtKind::Check(..) => {}
+            StmtKind::Return(_) | StmtKind::Fault(_) => live.clear(),
+            StmtKind::If(condition, then, otherwise) => {
+                let mut other = live.clone();
+                let reach = self.block(then, live).min(self.block(otherwise, &mut other));
+                if reach != NO_EFFECT {
+                    live.add_all(&other);
+                    read(condition, live);
+                }
+                return reach;
+            }
+            StmtKind::Block(label, body) => {
+                self.scopes.push((*label, live.clone()));
+                let reach = self.block(body, live);
+                return self.leave(reach, live);
+            }
+            StmtKind::Loop(..) | StmtKind::For(_) if sweeps && self.mode != Mode::SweepStudied => {
+                self.mode = Mode::Study;
+                self.grew = true;
+                while std::mem::take(&mut self.grew) {
+                    self.stmt(stmt, &mut live.clone());
+                }
+                self.mode = Mode::SweepStudied;
+                let reach = self.stmt(stmt, live);
+                self.mode = Mode::Sweep;
+                return reach;
+            }
+            // It may never end, which is an effect.
+            StmtKind::Loop(label, body) => {
+                self.turn(*label, body, None, live);
+                return self.leave(HAS_EFFECT, live);
+            }
+            StmtKind::For(each) => {
+                let reach = self.turn(each.label, &mut each.body, Some(each.counter), live);
+                read(&each.start, live);
+                read(&each.end, live);
+                return self.leave(reach, live);
+            }
+            StmtKind::Break(label) | StmtKind::Continue(label) => {
+                let label = *label;
+                let Some(at) = self.scopes.iter().rposition(|(each, _)| *each == label) else { return HAS_EFFECT };
+                match (&stmt.kind, &self.heads[label.0 as usize]) {
+                    (StmtKind::Continue(_), Some(head)) => live.clone_from(head),
+                    _ => live.clone_from(&self.scopes[at].1),
+                }
+                return at + 1;
+            }
+        }
+        stmt.exprs(|expr| read(expr, live));
+        HAS_EFFECT
+    }
+
+    /// Enters a loop's scope and walks its body once. What is then live is what is live at its head.
+    fn turn(&mut self, label: Label, body: &mut Block, counter: Option<VarId>, live: &mut VarSet) -> Reach {
+        let after = live.clone();
+        if counter.is_none() {
+            live.clear();
+        }
+        let head = self.heads[label.0 as usize].get_or_insert_with(|| live.clone());
+        head.add_all(live);
+        live.clone_from(head);
+        self.scopes.push((label, after));
+        let reach = self.block(body, live);
+        if let Some(counter) = counter {
+            live.remove(counter);
+        }
+        if let Some(head) = &mut self.heads[label.0 as usize] {
+            self.grew |= head.add_all(live);
+            live.clone_from(head);
+        }
+        reach
+    }
+
+    /// A scope whose code does no more than jump within it can go.
+    fn leave(&mut self, reach: Reach, live: &mut VarSet) -> Reach {
+        match self.scopes.pop() {
+            Some((_, after)) if reach > self.scopes.len() => {
+                *live = after;
+                NO_EFFECT
+            }
+            _ => reach,
+        }
+    }
+
+    fn assign(&mut self, place: &Expr, value: &Expr, live: &mut VarSet) -> Reach {
+        if let ExprKind::Var(var) = place.root().kind
+            && !self.usage[var].escapes
+        {
+            let source = place.as_var().and(value.as_var());
+            if !live.contains(var) {
+                if let Some(source) = source.filter(|_| self.mode != Mode::Study) {
+                    self.bequeath_name(var, source);
+                }
+                return NO_EFFECT;
+            }
+            if self.mode != Mode::Study {
+                self.copies.define(var, source, live);
+            }
+            if place.as_var().is_some() {
+                live.remove(var);
+            }
+        }
+        usage::address_operands(place, &mut |operand| read(operand, live));
+        read(value, live);
+        HAS_EFFECT
+    }
+
+    /// Says whether the result is needed, and drops it if not.
+    fn define_result(&mut self, result: &mut Option<VarId>, live: &mut VarSet) -> bool {
+        let needed = result.filter(|&var| live.contains(var) || self.usage[var].escapes);
+        if self.mode != Mode::Study {
+            *result = needed;
+            needed.inspect(|&var| self.copies.define(var, None, live));
+        }
+        needed.inspect(|&var| live.remove(var)).is_some()
+    }
+
+    /// When the user's variable was only a copy of a temporary, the temporary takes its name.
+    fn bequeath_name(&mut self, dead: VarId, source: VarId) {
+        let (heir, uses) = (&self.vars[source], self.usage[source]);
+        if self.vars[dead].declared && self.usage[dead].writes == 1 && !heir.declared && !uses.is_param {
+            self.vars[source] = self.vars[dead].clone();
+        }
+    }
+}
+
+fn read(expr: &Expr, live: &mut VarSet) {
+    usage::any_input(expr, &mut |input| {
+        if let Input::Var(var) = input {
+            live.insert(var);
+        }
+        false
+    });
+}
+
+/// Temporaries that are copied to other variables. The two can be one, unless either is set while the other is live.
+struct Copies {
+    all: Vec<Copy>,
+    /// The indices of those that each variable takes part in.
+    of: PerVar<Vec<usize>>,
+}
+
+struct Copy {
+    from: VarId,
+    to: VarId,
+    is_made: bool,
+    interferes: bool,
+}
+
+impl Copies {
+    fn new(function: &Function, usage: &Usage) -> Self {
+        let mut copies = Self { all: Vec::new(), of: PerVar::new(function) };
+        for (from, var) in function.vars.iter() {
+            let uses = usage[from];
+            if let Some(to) = uses.copied_to
+                && !(var.declared || uses.is_param || uses.is_counter || uses.escapes || usage[to].escapes)
+            {
+                copies.of[from].push(copies.all.len());
+                copies.of[to].push(copies.all.len());
+                copies.all.push(Copy { from, to, is_made: false, interferes: false });
+            }
+        }
+        copies
+    }
+
+    fn define(&mut self, var: VarId, source: Option<VarId>, live_after: &VarSet) {
+        for &index in &self.of[var] {
+            let copy = &mut self.all[index];
+            let other = if copy.from == var { copy.to } else { copy.from };
+            if source == Some(other) {
+                copy.is_made |= copy.to == var;
+            } else {
+                copy.interferes |= live_after.contains(other);
+            }
+        }
+    }
+
+    fn merge(self, function: &mut Function) {
+        // Only pairs were compared, so a variable is merged once at most.
+        let mut merged: Option<PerVar<Option<VarId>>> = None;
+        for Copy { from, to, .. } in self.all.into_iter().filter(|copy| copy.is_made && !copy.interferes) {
+            let merged = merged.get_or_insert_with(|| PerVar::new(function));
+            if merged[from].is_none() && merged[to].is_none() {
+                (merged[from], merged[to]) = (Some(to), Some(to));
+            }
+        }
+        if let Some(merged) = merged {
+            vars::rename(&mut function.body, &mut |var| *var = merged[*var].unwrap_or(*var));
+        }
+    }
+}

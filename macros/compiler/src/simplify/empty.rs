@@ -1,0 +1,52 @@
+//! Erases values that hold no information, such as `()` and references to it, so that their variables fall unused.
+
+use crate::ir::{Block, Expr, ExprKind, Function, StmtKind, Ty};
+
+pub fn erase(function: &mut Function) {
+    let vars = &function.vars;
+    erase_block(&mut function.body, &|var| is_void(&vars[var].ty));
+}
+
+fn erase_block(block: &mut Block, is_void_var: &impl Fn(crate::ir::VarId) -> bool) {
+    block.retain_mut(|stmt| {
+        match &mut stmt.kind {
+            StmtKind::Assign(place, _) if is_nowhere(place) => return false,
+            StmtKind::Call { result, .. } => *result = result.filter(|&var| !is_void_var(var)),
+            _ => stmt.blocks_mut(|inner| erase_block(inner, is_void_var)),
+        }
+        stmt.exprs_mut(erase_expr);
+        true
+    });
+}
+
+fn erase_expr(expr: &mut Expr) {
+    if matches!(&expr.kind, ExprKind::AddressOf(place) if is_nowhere(place)) || is_nowhere(expr) {
+        expr.kind = ExprKind::Undefined;
+    } else {
+        expr.operands_mut(erase_expr);
+    }
+}
+
+/// An element of an empty array is nowhere too. Code that names one never runs, or only takes its address.
+fn is_nowhere(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Field(of, _) | ExprKind::Index(of, _) if is_nowhere(of) => true,
+        _ => is_void(&expr.ty),
+    }
+}
+
+pub fn is_void(ty: &Ty) -> bool {
+    match ty {
+        Ty::Pointer(pointer) => is_void(&pointer.to),
+        Ty::Array(element, len) => *len == 0 || is_void(element),
+        Ty::Struct(of) => {
+            for field in &of.fields {
+                if !is_void(&field.ty) {
+                    return false;
+                }
+            }
+            true
+        }
+        _ => false,
+    }
+}

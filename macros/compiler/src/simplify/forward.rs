@@ -1,0 +1,175 @@
+//! Writes the value of a temporary that is read once where it is read.
+//!
+//! The value is held back at its assignment, and dated. It is handed to the read if none of its inputs has been assigned
+//! since, and the read is not in a loop of its own. Otherwise it goes back where it came from.
+
+use la_arena::Arena;
+
+use super::algebra;
+use super::usage::{self, Input, Usage};
+use super::vars::PerVar;
+use crate::ir::{Block, Expr, ExprKind, Function, Stmt, StmtKind, Summaries, Ty, Var, VarId};
+
+/// A value with more operations and operands than this reads better under a name.
+const MAX_SIZE: usize = 24;
+
+pub fn run(function: &mut Function, usage: &Usage, summaries: &Summaries) {
+    let slots = PerVar::new(function);
+    let (vars, held) = (&function.vars, Vec::new());
+    Forwarder { vars, usage, summaries, slots, held, first_reachable: 0, clock: 0, memory_written: 0 }
+        .block(&mut function.body);
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    assigned: u32,
+    /// Its value's index among those held.
+    held: Option<usize>,
+}
+
+struct Held {
+    var: VarId,
+    /// The assignment's index in its block.
+    at: usize,
+    value: Option<Expr>,
+    date: u32,
+}
+
+struct Forwarder<'a> {
+    vars: &'a Arena<Var>,
+    usage: &'a Usage,
+    summaries: &'a Summaries,
+    slots: PerVar<Slot>,
+    held: Vec<Held>,
+    /// Values before this index were held outside the innermost loop.
+    first_reachable: usize,
+    clock: u32,
+    memory_written: u32,
+}
+
+impl Forwarder<'_> {
+    fn block(&mut self, block: &mut Block) {
+        let first = self.held.len();
+        for (at, stmt) in block.iter_mut().enumerate() {
+            self.stmt(stmt, at);
+        }
+        let mut gone = Vec::new();
+        for Held { var, at, value, .. } in self.held.drain(first..) {
+            self.slots[var].held = None;
+            match (value, &mut block[at].kind) {
+                (Some(value), StmtKind::Assign(_, slot)) => *slot = value,
+                _ => gone.push(at),
+            }
+        }
+        if !gone.is_empty() {
+            let (mut gone, mut indices) = (gone.into_iter().peekable(), 0..);
+            block.retain(|_| gone.next_if_eq(&indices.next().unwrap_or_default()).is_none());
+        }
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt, at: usize) {
+        if self.held.len() > self.first_reachable {
+            match &mut stmt.kind {
+                StmtKind::Assign(place, value) => {
+                    self.value(value);
+                    self.place(place);
+                }
+                _ => stmt.exprs_mut(|expr| _ = self.value(expr)),
+            }
+        }
+        self.clock += 1;
+        let assigned = stmt.assigned();
+        if let Some(var) = assigned {
+            self.slots[var] = Slot { assigned: self.clock, held: None };
+        }
+        if assigned.is_some_and(|var| self.usage[var].escapes) || self.may_write_memory(stmt) {
+            self.memory_written = self.clock;
+        }
+        match &mut stmt.kind {
+            StmtKind::Assign(Expr { kind: ExprKind::Var(var), .. }, value) if self.is_forwarded(*var, value) => {
+                self.slots[*var].held = Some(self.held.len());
+                self.held.push(Held { var: *var, at, value: Some(value.take()), date: self.clock });
+            }
+            StmtKind::Loop(..) | StmtKind::For(_) => {
+                let outer = std::mem::replace(&mut self.first_reachable, self.held.len());
+                stmt.blocks_mut(|body| self.block(body));
+                self.first_reachable = outer;
+            }
+            _ => stmt.blocks_mut(|inner| self.block(inner)),
+        }
+    }
+
+    /// A barrier counts, as it shows the writes of others.
+    fn may_write_memory(&self, stmt: &Stmt) -> bool {
+        match &stmt.kind {
+            StmtKind::Assign(place, _) => place.root().as_var().is_none(),
+            StmtKind::Call { function, .. } => {
+                let effects = self.summaries.function(*function);
+                effects.writes.is_some() || effects.cooperates()
+            }
+            StmtKind::Effect { .. } | StmtKind::Reserve(_) => true,
+            _ => false,
+        }
+    }
+
+    fn is_forwarded(&self, var: VarId, value: &Expr) -> bool {
+        let uses = self.usage[var];
+        uses.reads == 1
+            && !uses.escapes
+            && (!self.vars[var].declared || matches!(value.ty, Ty::Pointer(_)) && uses.writes == 1)
+            && !matches!(value.kind, ExprKind::Undefined)
+            && (usage::size(value) <= MAX_SIZE || matches!(value.kind, ExprKind::Aggregate(_)))
+    }
+
+    fn is_current(&self, value: &Expr, date: u32) -> bool {
+        !usage::any_input(value, &mut |input| match input {
+            Input::Var(var) if !self.usage[var].escapes => self.slots[var].assigned > date,
+            _ => self.memory_written > date,
+        })
+    }
+
+    /// Says whether anything changed.
+    fn value(&mut self, expr: &mut Expr) -> bool {
+        let mut changed = false;
+        match &mut expr.kind {
+            ExprKind::Var(var) => {
+                let Some(index) = self.reachable(*var) else { return false };
+                let Some(value) = self.held[index].value.take() else { return false };
+                *expr = value;
+                return true;
+            }
+            ExprKind::AddressOf(place) => changed = self.place(place),
+            // C cannot index an array that has no address.
+            ExprKind::Index(of, index) if index.as_const().is_none() && !self.stays_a_place(of) => {
+                changed = self.value(index)
+            }
+            _ => expr.operands_mut(|operand| changed |= self.value(operand)),
+        }
+        if changed {
+            algebra::simplify(expr);
+        }
+        changed
+    }
+
+    fn reachable(&self, var: VarId) -> Option<usize> {
+        let index = self.slots[var].held.filter(|&index| index >= self.first_reachable)?;
+        let held = &self.held[index];
+        self.is_current(held.value.as_ref()?, held.date).then_some(index)
+    }
+
+    fn stays_a_place(&self, array: &Expr) -> bool {
+        let value = array.root().as_var().and_then(|var| self.held[self.slots[var].held?].value.as_ref());
+        value.is_none_or(Expr::is_place)
+    }
+
+    fn place(&mut self, place: &mut Expr) -> bool {
+        let changed = match &mut place.kind {
+            ExprKind::Deref(pointer) => self.value(pointer),
+            ExprKind::Field(of, _) => self.place(of),
+            ExprKind::Index(of, index) => self.place(of) | self.value(index),
+            _ => false,
+        };
+        algebra::simplify_access(place);
+        changed
+    }
+}

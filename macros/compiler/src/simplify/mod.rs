@@ -1,0 +1,145 @@
+//! Turns the naive IR into what a careful person would have written.
+//!
+//! Each function is finished before its callers, so that what is inlined is already small. Its calls are expanded, and
+//! then a round of passes runs until nothing changes:
+//!
+//! | Pass | Before | After |
+//! |---|---|---|
+//! | `split` | `o = {1, x}` | `tag = 1; value = x` |
+//! | `propagate` | `p = &a[i]; *p` | `a[i]` |
+//! | `dead` | `t = f(); u = 0; x = t` | `x = f()` |
+//! | `forward` | `t = a + b; x = t * 2` | `x = (a + b) * 2` |
+//! | `structure` | `'l: { if c { A; break 'l } B }` | `if c { A } else { B }` |
+//! | `thread` | `if c { t = 1 } else { t = 0 }; if t == 1 { A }` | `if c { A }` |
+//!
+//! No pass repeats a load from memory, or moves one past a write. Nothing that is evaluated ever moves up, so each
+//! expression keeps the checks that guard it. Arithmetic on floats is only ever folded, never rearranged.
+
+mod algebra;
+mod compare;
+mod dead;
+mod empty;
+mod forward;
+mod inline;
+mod knowledge;
+mod polish;
+mod propagate;
+mod select;
+mod signature;
+mod split;
+mod structure;
+mod thread;
+mod usage;
+mod vars;
+
+use la_arena::ArenaMap;
+
+use self::inline::Callee;
+use self::usage::Usage;
+use crate::diagnostic::Result;
+use crate::ir::{Expr, ExprKind, Function, FunctionId, Program, Stmt, StmtKind, Summaries};
+
+/// Every round leaves a correct program, so this only bounds the time.
+const MAX_ROUNDS: usize = 32;
+
+/// Afterwards the entry calls only the user's own helpers, and none that the whole group must run together.
+///
+/// # Errors
+/// If a function grows too large.
+pub fn run(program: &mut Program) -> Result<()> {
+    inline(program, &[])
+}
+
+/// Like [`run`], and inlines every call of the `chosen` functions too.
+///
+/// # Errors
+/// If a function grows too large. The program is then of no use.
+pub fn inline(program: &mut Program, chosen: &[FunctionId]) -> Result<()> {
+    let (module, entry) = (&mut program.module, program.kernel.entry);
+    let mut summaries = Summaries::default();
+    let mut callees = ArenaMap::new();
+    for id in module.reachable(entry) {
+        empty::erase(&mut module.functions[id]);
+        inline::expand_calls(module, id, &callees)?;
+        let function = &mut module.functions[id];
+        if function.always_inline && id != entry {
+            let usage = prepare(function, &summaries);
+            callees.insert(id, Callee { sources: None, inlined: Some(usage) });
+        } else if id == entry {
+            finish(function, &summaries);
+        } else {
+            let mut sources = signature::split_params(function);
+            let usage = finish(function, &summaries);
+            signature::drop_unused_params(function, &usage, &mut sources);
+            summaries.update(id, function);
+            let inlined = chosen.contains(&id) || summaries.function(id).cooperates() || is_trivial(function, &usage);
+            callees.insert(id, Callee { sources: Some(sources), inlined: inlined.then_some(usage) });
+        }
+    }
+    Ok(())
+}
+
+/// Simplifies each function again, and leaves the calls and signatures as they are.
+pub fn tidy(program: &mut Program) {
+    let mut summaries = Summaries::default();
+    for id in program.module.reachable(program.kernel.entry) {
+        finish(&mut program.module.functions[id], &summaries);
+        summaries.update(id, &program.module.functions[id]);
+    }
+}
+
+/// Shrinks a function that is always inlined. Its callers will do the rest.
+fn prepare(function: &mut Function, summaries: &Summaries) -> Usage {
+    let usage = Usage::of(function);
+    if matches!(function.body[..], [] | [Stmt { kind: StmtKind::Return(_), .. }]) {
+        return usage;
+    }
+    round(function, usage, summaries)
+}
+
+/// Simplifies a function as far as it goes.
+fn finish(function: &mut Function, summaries: &Summaries) -> Usage {
+    let mut usage = Usage::of(function);
+    for _ in 0..MAX_ROUNDS {
+        let before = usage.fingerprint;
+        usage = round(function, usage, summaries);
+        if usage.fingerprint == before {
+            if !polish::run(function, &usage) {
+                break;
+            }
+            usage = Usage::of(function);
+        }
+    }
+    vars::compact(function);
+    Usage::of(function)
+}
+
+fn round(function: &mut Function, mut usage: Usage, summaries: &Summaries) -> Usage {
+    if split::run(function, &usage) {
+        usage = Usage::of(function);
+    }
+    propagate::run(function, &usage);
+    dead::run(function, &usage, summaries);
+    usage = Usage::of(function);
+    forward::run(function, &usage, summaries);
+    structure::run(function, &usage);
+    if thread::run(function, &usage, summaries) {
+        structure::run(function, &usage);
+    }
+    Usage::of(function)
+}
+
+/// Whether a call would say less than the body does, as for an accessor or a constructor.
+fn is_trivial(function: &Function, usage: &Usage) -> bool {
+    let computes = |expr: &Expr| {
+        matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Builtin(..) | ExprKind::Select(..) | ExprKind::Repeat(_))
+    };
+    match &function.body[..] {
+        [] => true,
+        [Stmt { kind: StmtKind::Return(Some(value)) | StmtKind::Assign(_, value), .. }] => {
+            usage.size <= 4 || usage.size <= 32 && !value.any(&mut |expr| computes(expr))
+        }
+        // What a reference points to is plain only in the caller.
+        _ => function.result.as_ref().is_some_and(|ty| ty.holds_pointer()) && usage.size <= 48,
+    }
+}

@@ -1,0 +1,308 @@
+//! Carries constants, copies and addresses forward to their uses, folds, and drops the tests whose outcome is known.
+
+use std::rc::Rc;
+
+use la_arena::Arena;
+
+use super::algebra;
+use super::compare::{Comparison, Orders};
+use super::knowledge::{Changes, Knowledge, Mark};
+use super::usage::{self, Input, Usage};
+use crate::ir::{BinaryOp, Block, Builtin, Expr, ExprKind, For, Function, Label, Stmt, StmtKind, Ty, Var, VarId};
+
+pub fn run(function: &mut Function, usage: &Usage) {
+    let known = Knowledge::new(function, usage);
+    Propagator { vars: &function.vars, usage, known, scopes: Vec::new() }.block(&mut function.body);
+}
+
+struct Propagator<'a> {
+    vars: &'a Arena<Var>,
+    usage: &'a Usage,
+    known: Knowledge<'a>,
+    scopes: Vec<Scope>,
+}
+
+/// A block or a loop, and the paths that leave it.
+struct Scope {
+    label: Label,
+    start: Mark,
+    exits: Vec<Changes>,
+}
+
+/// What becomes of a statement.
+enum Verdict {
+    Continues,
+    /// Control does not get past it.
+    Ends,
+    Remove,
+    Replace(Block),
+}
+
+impl Propagator<'_> {
+    /// Says whether control reaches the end.
+    fn block(&mut self, block: &mut Block) -> bool {
+        let old = std::mem::replace(block, Vec::with_capacity(block.len()));
+        self.append(old, block)
+    }
+
+    fn append(&mut self, stmts: Block, out: &mut Block) -> bool {
+        for mut stmt in stmts {
+            match self.stmt(&mut stmt) {
+                Verdict::Continues => out.push(stmt),
+                Verdict::Ends => {
+                    out.push(stmt);
+                    return false;
+                }
+                Verdict::Remove => {}
+                Verdict::Replace(stmts) => {
+                    if !self.append(stmts, out) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) -> Verdict {
+        let continues = match &mut stmt.kind {
+            StmtKind::Assign(place, value) => return self.assign(place, value),
+            StmtKind::Check(condition, fault) => {
+                self.value(condition);
+                match condition.as_const() {
+                    Some(1) => return Verdict::Remove,
+                    Some(_) => return Verdict::Replace(vec![Stmt::new(StmtKind::Fault(fault.clone()), stmt.span)]),
+                    None => fault.message.values_mut().for_each(|value| self.value(value)),
+                }
+                self.known.assume(condition, true);
+                true
+            }
+            StmtKind::If(condition, then, otherwise) => {
+                self.value(condition);
+                match condition.as_const() {
+                    Some(taken) => return Verdict::Replace(std::mem::take(if taken == 1 { then } else { otherwise })),
+                    None => self.branch(condition, then, otherwise),
+                }
+            }
+            StmtKind::Block(label, body) => {
+                self.enter(*label);
+                let falls = self.block(body);
+                self.leave(falls)
+            }
+            StmtKind::Loop(label, body) => {
+                usage::carried(body, *label, &mut |var| self.known.assign(var, None));
+                self.enter(*label);
+                self.block(body);
+                self.leave(false)
+            }
+            StmtKind::For(each) => return self.count(each),
+            StmtKind::Break(label) => {
+                if let Some(scope) = self.scopes.iter_mut().rfind(|scope| scope.label == *label) {
+                    scope.exits.push(self.known.changes(scope.start));
+                }
+                false
+            }
+            StmtKind::Continue(_) | StmtKind::Return(_) | StmtKind::Fault(_) => {
+                stmt.exprs_mut(|expr| self.value(expr));
+                false
+            }
+            StmtKind::Call { .. } | StmtKind::Effect { .. } | StmtKind::Reserve(_) | StmtKind::Print(_) => {
+                stmt.exprs_mut(|expr| self.value(expr));
+                if let Some(result) = stmt.assigned() {
+                    self.known.assign(result, None);
+                }
+                true
+            }
+        };
+        if continues { Verdict::Continues } else { Verdict::Ends }
+    }
+
+    fn branch(&mut self, condition: &Expr, then: &mut Block, otherwise: &mut Block) -> bool {
+        let start = self.known.mark();
+        self.known.assume(condition, true);
+        let first = self.block(then).then(|| self.known.changes(start));
+        self.known.rewind(start);
+        self.known.assume(condition, false);
+        let falls = self.block(otherwise);
+        let Some(first) = first else { return falls };
+        if falls {
+            self.known.join(start, &[first, self.known.changes(start)]);
+        } else {
+            self.known.join(start, &[first]);
+        }
+        true
+    }
+
+    fn enter(&mut self, label: Label) {
+        self.scopes.push(Scope { label, start: self.known.mark(), exits: Vec::new() });
+    }
+
+    /// Says whether any path leaves the scope.
+    fn leave(&mut self, falls: bool) -> bool {
+        let Some(Scope { start, mut exits, .. }) = self.scopes.pop().filter(|scope| !scope.exits.is_empty()) else {
+            return falls;
+        };
+        if falls {
+            exits.push(self.known.changes(start));
+        }
+        self.known.join(start, &exits);
+        true
+    }
+
+    fn count(&mut self, each: &mut For) -> Verdict {
+        self.value(&mut each.start);
+        self.value(&mut each.end);
+        let below = if each.inclusive { BinaryOp::Le } else { BinaryOp::Lt };
+        if self.known.decide(&each.start.clone().binary(below, each.end.clone())) == Some(false) {
+            return Verdict::Remove;
+        }
+        // These date from before the body's assignments, since the bounds are evaluated once.
+        let counter = Expr::new(ExprKind::Var(each.counter), each.start.ty.clone(), each.start.span);
+        self.known.assign(each.counter, None);
+        self.known.assume(&counter.clone().binary(below, each.end.clone()), true);
+        if each.start.as_const() != Some(0) || matches!(counter.ty, Ty::Int(int) if int.signed) {
+            self.known.assume(&counter.binary(BinaryOp::Ge, each.start.clone()), true);
+        }
+        usage::carried(&each.body, each.label, &mut |var| self.known.assign(var, None));
+        self.enter(each.label);
+        let start = self.known.mark();
+        self.block(&mut each.body);
+        self.known.rewind(start);
+        self.leave(true);
+        self.known.retire(each.counter);
+        Verdict::Continues
+    }
+
+    fn assign(&mut self, place: &mut Expr, value: &mut Expr) -> Verdict {
+        self.copy(value);
+        self.place(place);
+        let Some(var) = place.root().as_var() else { return Verdict::Continues };
+        if place.same(value) {
+            return Verdict::Remove;
+        }
+        let uses = self.usage[var];
+        if place.as_var().is_none() || uses.escapes || usage::any_input(value, &mut |input| input == Input::Var(var)) {
+            self.known.assign(var, None);
+            return Verdict::Continues;
+        }
+        let declared = self.vars[var].declared;
+        // Only what would keep a variable anyway is worth sharing.
+        let is_shared = (uses.reads > 1 || declared) && matches!(value.ty, Ty::Int(_)) && !is_cheap(value);
+        if is_shared
+            && !declared
+            && let Some(holder) = self.known.holder(value)
+        {
+            value.kind = ExprKind::Var(holder);
+        }
+        let is_worth_knowing = match &value.kind {
+            ExprKind::Const(..) => true,
+            _ if !declared => is_cheap(value),
+            _ if uses.writes > 1 => false,
+            ExprKind::Var(source) => !self.vars[*source].declared || self.usage[*source].writes == 1,
+            _ => matches!(value.ty, Ty::Pointer(_)) && is_cheap(value),
+        };
+        self.known.assign(var, is_worth_knowing.then(|| Rc::new(value.clone())));
+        if is_shared && !is_worth_knowing {
+            self.known.remember(value, var);
+        }
+        Verdict::Continues
+    }
+
+    /// What to write for a variable. The user's own stays, even if it is constant.
+    fn substitute(&self, var: VarId) -> Option<&Expr> {
+        let value = self.known.value(var)?;
+        (!self.vars[var].declared || value.as_const().is_none()).then_some(value)
+    }
+
+    fn value(&mut self, expr: &mut Expr) {
+        match &mut expr.kind {
+            ExprKind::Const(..) => return,
+            ExprKind::Var(var) => match self.substitute(*var) {
+                Some(Expr { kind: kind @ (ExprKind::Var(_) | ExprKind::Const(..)), .. }) => expr.kind = kind.clone(),
+                Some(Expr { kind: ExprKind::Undefined, .. }) | None => {}
+                Some(value) => *expr = value.clone(),
+            },
+            ExprKind::AddressOf(place) => self.place(place),
+            ExprKind::Aggregate(parts) => parts.iter_mut().for_each(|part| self.copy(part)),
+            ExprKind::Select(condition, a, b) => {
+                self.value(condition);
+                self.value_if(a, condition, true);
+                self.value_if(b, condition, false);
+            }
+            ExprKind::And(a, b) => {
+                self.value(a);
+                self.value_if(b, a, true);
+            }
+            ExprKind::Or(a, b) => {
+                self.value(a);
+                self.value_if(b, a, false);
+            }
+            _ => expr.operands_mut(|operand| self.value(operand)),
+        }
+        algebra::simplify(expr);
+        match &mut expr.kind {
+            ExprKind::Const(..) => {}
+            ExprKind::Builtin(builtin @ (Builtin::Min | Builtin::Max), args) => {
+                let test = Comparison { left: &args[0], orders: Orders::ALL, right: &args[1] };
+                let unequal = self.known.possible_orders(test).and(Orders::EQUAL.complement());
+                if let Some(first_is_less) = Orders::LESS.decide(unequal) {
+                    *expr = args[usize::from(first_is_less != (*builtin == Builtin::Min))].take();
+                }
+            }
+            _ if matches!(expr.ty, Ty::Bool) => {
+                if let Some(outcome) = self.known.decide(expr) {
+                    expr.kind = ExprKind::Const(outcome.into(), None);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// For a value that is not looked at, and so may be undefined.
+    fn copy(&mut self, expr: &mut Expr) {
+        match expr.as_var().and_then(|var| self.substitute(var)) {
+            Some(Expr { kind: ExprKind::Undefined, .. }) => expr.kind = ExprKind::Undefined,
+            _ => self.value(expr),
+        }
+    }
+
+    /// For a value that is evaluated only if the condition has this outcome.
+    fn value_if(&mut self, expr: &mut Expr, condition: &Expr, outcome: bool) {
+        let start = self.known.mark();
+        if expr.as_const().is_none() {
+            self.known.assume(condition, outcome);
+        }
+        self.value(expr);
+        self.known.rewind(start);
+    }
+
+    fn place(&mut self, place: &mut Expr) {
+        match &mut place.kind {
+            ExprKind::Deref(pointer) => self.value(pointer),
+            ExprKind::Field(of, _) => return self.place(of),
+            ExprKind::Index(of, index) => {
+                self.place(of);
+                return self.value(index);
+            }
+            _ => return,
+        }
+        algebra::simplify_access(place);
+    }
+}
+
+/// Whether a value costs nothing to repeat, to the machine or to the reader.
+pub fn is_cheap(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Const(..) | ExprKind::Undefined | ExprKind::Var(_) | ExprKind::Table(_) | ExprKind::Query(..) => true,
+        ExprKind::Field(of, _) => is_cheap(of),
+        ExprKind::Cast(of) => matches!((&of.kind, &of.ty, &value.ty), (ExprKind::Var(_), Ty::Int(_), Ty::Int(_))),
+        ExprKind::Offset(pointer, by) => is_cheap(pointer) && is_cheap(by),
+        ExprKind::PointerCast(pointer) => usage::size(pointer) <= 8 && is_cheap(pointer),
+        ExprKind::AddressOf(place) => {
+            let mut all = true;
+            usage::address_operands(place, &mut |operand| all &= is_cheap(operand));
+            all
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,113 @@
+//! Tables and sets of a function's variables, and their renaming.
+
+use std::ops::{Index, IndexMut};
+
+use la_arena::Arena;
+
+use crate::Name;
+use crate::ir::{self, Expr, ExprKind, Function, Stmt, StmtKind, Ty, Var, VarId};
+use crate::span::Span;
+
+fn number(var: VarId) -> usize {
+    var.into_raw().into_u32() as usize
+}
+
+/// Something for each variable that a function had when the table was made.
+pub struct PerVar<T>(Vec<T>);
+
+impl<T: Clone + Default> PerVar<T> {
+    pub fn new(function: &Function) -> Self {
+        Self(vec![T::default(); function.vars.len()])
+    }
+}
+
+impl<T> Index<VarId> for PerVar<T> {
+    type Output = T;
+
+    fn index(&self, var: VarId) -> &T {
+        &self.0[number(var)]
+    }
+}
+
+impl<T> IndexMut<VarId> for PerVar<T> {
+    fn index_mut(&mut self, var: VarId) -> &mut T {
+        &mut self.0[number(var)]
+    }
+}
+
+#[derive(Clone)]
+pub struct VarSet(Vec<u64>);
+
+impl VarSet {
+    pub fn new(function: &Function) -> Self {
+        Self(vec![0; function.vars.len().div_ceil(64)])
+    }
+
+    pub fn contains(&self, var: VarId) -> bool {
+        let number = number(var);
+        self.0[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    pub fn insert(&mut self, var: VarId) {
+        let number = number(var);
+        self.0[number / 64] |= 1 << (number % 64);
+    }
+
+    pub fn remove(&mut self, var: VarId) {
+        let number = number(var);
+        self.0[number / 64] &= !(1 << (number % 64));
+    }
+
+    pub fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
+    /// Says whether any was new.
+    pub fn add_all(&mut self, other: &Self) -> bool {
+        let mut new = 0;
+        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
+            new |= *theirs & !*ours;
+            *ours |= *theirs;
+        }
+        new != 0
+    }
+}
+
+pub fn temporary(vars: &mut Arena<Var>, name: &Name, ty: &Ty, span: Span) -> Expr {
+    let var = vars.alloc(Var { name: name.clone(), declared: false, ty: ty.clone(), span });
+    Expr::new(ExprKind::Var(var), ty.clone(), span)
+}
+
+/// Visits the variables that a statement names outside its expressions.
+pub fn targets_mut(stmt: &mut Stmt, mut visit: impl FnMut(&mut VarId)) {
+    match &mut stmt.kind {
+        StmtKind::Call { result: Some(var), .. } | StmtKind::Effect { result: Some(var), .. } => visit(var),
+        StmtKind::For(each) => visit(&mut each.counter),
+        _ => {}
+    }
+}
+
+pub fn rename(block: &mut [Stmt], rename: &mut impl FnMut(&mut VarId)) {
+    ir::walk_mut(block, &mut |stmt| {
+        stmt.exprs_mut(|expr| {
+            expr.walk_mut(&mut |expr| {
+                if let ExprKind::Var(var) = &mut expr.kind {
+                    rename(var);
+                }
+            });
+        });
+        targets_mut(stmt, &mut *rename);
+    });
+}
+
+/// Forgets the variables that are no longer mentioned, and numbers the rest in order.
+pub fn compact(function: &mut Function) {
+    let mut renamed = PerVar::<Option<VarId>>::new(function);
+    let old = std::mem::take(&mut function.vars);
+    let mut keep = |var: &mut VarId| {
+        let id = *var;
+        *var = *renamed[id].get_or_insert_with(|| function.vars.alloc(old[id].clone()));
+    };
+    function.params.iter_mut().for_each(&mut keep);
+    rename(&mut function.body, &mut keep);
+}
