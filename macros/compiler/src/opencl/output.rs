@@ -95,17 +95,6 @@ pub enum TableBytes {
     Spliced(DefId),
 }
 
-impl Site {
-    /// The site of a `Check` or `Fault` statement.
-    pub fn new(span: Span, fault: &Fault) -> Self {
-        let piece = |piece: &Piece| match piece {
-            Piece::Text(text) => SitePiece::Text(text.clone()),
-            Piece::Value(value, spec) => SitePiece::Value(value.ty.clone(), *spec),
-        };
-        Self { span, kind: fault.kind, message: fault.message.pieces.iter().map(piece).collect() }
-    }
-}
-
 impl std::fmt::Display for Text {
     /// The C, with a comment wherever numbers are still to be spliced in.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
