@@ -12,9 +12,7 @@ use crate::span::Span;
 /// What the user called at each place where inlining will leave only barriers and shuffles.
 #[derive(Default)]
 pub struct Callees {
-    names: HashMap<Span, Name>,
-    /// Those of `group`, which may be built from the operations of `subgroup`.
-    with_barriers: HashSet<Span>,
+    collectives: HashMap<Span, String>,
 }
 
 impl Callees {
@@ -22,14 +20,17 @@ impl Callees {
     pub fn new(program: &Program) -> Self {
         let (module, mut callees) = (&program.module, Self::default());
         let summaries = Summaries::new(module, program.kernel.entry);
-        for (_, caller) in module.functions.iter().filter(|(_, function)| function.span != Span::CORE) {
-            ir::walk(&caller.body, &mut |stmt| {
-                if let StmtKind::Call { function, .. } = stmt.kind
-                    && module.functions[function].span == Span::CORE
-                    && summaries.function(function).synchronises()
+        for caller in module.reachable(program.kernel.entry) {
+            ir::walk(&module.functions[caller].body, &mut |stmt| {
+                let StmtKind::Call { function, .. } = stmt.kind else { return };
+                let (callee, effects) = (&module.functions[function], summaries.function(function));
+                if stmt.span != Span::CORE
+                    && callee.span == Span::CORE
+                    && effects.synchronises()
+                    && &*callee.name != "barrier"
                 {
-                    callees.names.insert(stmt.span, module.functions[function].name.clone());
-                    callees.with_barriers.extend(summaries.function(function).barrier.map(|_| stmt.span));
+                    let scope = if effects.barrier.is_some() { "group" } else { "subgroup" };
+                    callees.collectives.insert(stmt.span, format!("`{scope}::{}`", callee.name));
                 }
             });
         }
@@ -44,7 +45,7 @@ pub fn diagnostics(program: &Program, callees: &Callees, findings: &[Finding]) -
         match *finding {
             Finding::Divergence { at, effect, control } => {
                 if reported.insert(control.condition.map_or(at, |(span, _)| span)) {
-                    diagnostics.push(divergence(program, &collective(program, callees, at, effect), at, control));
+                    diagnostics.push(divergence(program, callees, at, effect, control));
                 }
             }
             Finding::Race { at, memory } => diagnostics.extend(reported.insert(at).then(|| race(program, at, memory))),
@@ -55,16 +56,16 @@ pub fn diagnostics(program: &Program, callees: &Callees, findings: &[Finding]) -
 
 fn collective(program: &Program, callees: &Callees, at: Span, effect: Effect) -> String {
     let declared = program.module.local_memory.values().find(|memory| memory.span == at && !memory.per_item);
-    match (callees.names.get(&at).filter(|name| &***name != "barrier"), declared) {
-        (Some(name), _) if callees.with_barriers.contains(&at) => format!("this `group::{name}`"),
-        (Some(name), _) => format!("this `subgroup::{name}`"),
+    match (callees.collectives.get(&at), declared) {
+        (Some(name), _) => format!("this {name}"),
         (None, Some(memory)) => format!("the declaration of `#[local] {}`, which the whole group fills", memory.name),
         (None, None) if effect == Effect::Barrier => "this `barrier()`".into(),
         (None, None) => "this sub-group operation".into(),
     }
 }
 
-fn divergence(program: &Program, what: &str, at: Span, control: Control) -> Diagnostic {
+fn divergence(program: &Program, callees: &Callees, at: Span, effect: Effect, control: Control) -> Diagnostic {
+    let what = collective(program, callees, at, effect);
     let error = Diagnostic::new(Topic::Divergence, at, format!("not every work-item reaches {what}"));
     let (Spread::Item(cause), Some((condition, split))) = (control.spread, control.condition) else { return error };
     let (help, because) = match split {
@@ -85,7 +86,7 @@ fn divergence(program: &Program, what: &str, at: Span, control: Control) -> Diag
             "some leave early at this condition, which depends",
         ),
     };
-    let (source, remedy) = describe(program, cause);
+    let (source, remedy) = describe(program, callees, cause);
     let error = error.help(format!("{help}{remedy}")).note(condition, format!("…because {because} on {source}"));
     if cause.span == condition || cause.span == Span::CORE {
         return error;
@@ -94,16 +95,16 @@ fn divergence(program: &Program, what: &str, at: Span, control: Control) -> Diag
 }
 
 /// What differs, and another way out if it may not really differ.
-fn describe(program: &Program, cause: Cause) -> (String, &'static str) {
+fn describe(program: &Program, callees: &Callees, cause: Cause) -> (String, &'static str) {
     let broadcast = "; if it is the same already, say so with `group::broadcast` or `assume_uniform`";
+    if let Some(name) = callees.collectives.get(&cause.span) {
+        return (format!("the result of {name}, which is each work-item's own"), broadcast);
+    }
     match cause.source {
         Source::Query(Query::SubgroupId) => ("`subgroup::id`".into(), ""),
         Source::Query(Query::SubgroupLane) => ("`subgroup::lane`".into(), ""),
         Source::Query(query) => (format!("`{}`", query.name()), ""),
         Source::Each(param) => (format!("`{}`, which is `#[each]`", program.kernel.params[param].name), ""),
-        Source::Load(Shared::Local(memory)) if program.module.local_memory[memory].per_item => {
-            ("a collective's result, which each work-item has its own of".into(), broadcast)
-        }
         Source::Load(memory) => (format!("`{}`, which other work-items can write", name(program, memory)), broadcast),
         Source::Atomic => ("an atomic, which other work-items can change".into(), broadcast),
         Source::Subgroup => ("the result of a sub-group operation".into(), broadcast),
