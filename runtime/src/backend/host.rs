@@ -124,6 +124,7 @@ impl Host {
         let start = Instant::now();
         let error = self.run(kernel, plan, arguments).err().map(|stop| match stop {
             Stop::Hazard(hazard) => Error::Hazard(hazard),
+            Stop::OutOfMemory(bytes) => Error::OutOfMemory { bytes },
             Stop::Fault { site, item, values } => {
                 Record { site: site as usize, item: item.map(|id| id as usize), values }.into_error(kernel, plan)
             }

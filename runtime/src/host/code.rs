@@ -49,4 +49,5 @@ pub mod generated {
     pub use crate::host::group::{Task, task};
     pub use crate::host::item::Item;
     pub use crate::host::pointer::Pointer;
+    pub use crate::{FloatExt, IntegerExt};
 }

@@ -7,6 +7,7 @@ use super::code::{Code, Entry, Memory};
 use super::group::Group;
 use super::hazard::Hazard;
 use super::item::Item;
+use crate::element::bytes;
 
 pub struct Job<'a> {
     pub kernel: &'static str,
@@ -41,6 +42,8 @@ pub enum Stop {
         values: [u64; 4],
     },
     Hazard(Box<Hazard>),
+    /// So many bytes of private memory could not be had.
+    OutOfMemory(usize),
 }
 
 /// Which work-items there are. An item's *position* is its global id less the offset.
@@ -132,7 +135,8 @@ pub fn run(code: &Code, job: Job) -> Result<(), Stop> {
             _ => Vec::new(),
         })
         .collect();
-    owned.push(vec![0; code.private * items_at_once]);
+    let private = code.private.saturating_mul(items_at_once);
+    owned.push(bytes::zeros(private).ok_or(Stop::OutOfMemory(private))?);
     let memories: Vec<&[Cell<u8>]> = (owned.iter_mut().enumerate())
         .map(|(index, owned)| match job.args.get(index) {
             Some(Arg::Memory { bytes, .. }) => bytes,
