@@ -117,7 +117,10 @@ pub mod sabotage {
 
     pub(super) fn strike(doing: &'static str) -> Result<()> {
         let (start, end, code) = PLAN.get();
-        if (start..end).contains(&CALLS.replace(CALLS.get() + 1)) { Err(Error::Driver { doing, code }) } else { Ok(()) }
+        let call = CALLS.replace(CALLS.get() + 1);
+        // Even a lost device tells how its commands ended. If it did not, their pinned memory could never be freed.
+        let spared = call > start && doing == crate::opencl::event::ASKING;
+        if (start..end).contains(&call) && !spared { Err(Error::Driver { doing, code }) } else { Ok(()) }
     }
 
     pub(super) fn count_handles(change: isize) {

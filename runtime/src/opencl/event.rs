@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use cl3::event::*;
 
-use super::call::{Class, Handle, Raw, attempt};
+use super::call::{Class, Handle, Raw, attempt, attempt_raw};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
 const EVENT: &Class = &Class { retain: retain_event, release: release_event };
+pub(super) const ASKING: &str = "asking whether a command has ended";
 const RUNNING: &str = "running a command";
 
 pub struct Event(Handle);
@@ -38,7 +39,7 @@ impl Event {
         let (name, into) = (CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut status).cast());
         // SAFETY: the answer is an `i32`.
         unsafe {
-            super::call::attempt_raw("asking whether a command has ended", |cl| {
+            attempt_raw(ASKING, |cl| {
                 cl.clGetEventInfo(self.raw(), name, size_of::<i32>(), into, std::ptr::null_mut())
             })?;
         }

@@ -4,6 +4,8 @@ mod exit;
 mod kernels;
 mod memory;
 mod programs;
+#[cfg(test)]
+mod tests;
 mod text;
 mod timeline;
 mod transfers;

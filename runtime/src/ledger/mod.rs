@@ -4,6 +4,9 @@
 //! until all launches before it are decided, and then lets failures flow from what was read to what was written.
 //! While nothing is undecided and nothing has failed, it keeps nothing.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
