@@ -4,7 +4,7 @@ use crate::ast::{DefId, Linked};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Program;
 use crate::types::Context;
-use crate::{bounds, check, lower, opencl, spaces};
+use crate::{bounds, check, lower, opencl, simplify, spaces};
 
 /// One kernel instance.
 pub struct Compiled {
@@ -19,8 +19,9 @@ pub struct Compiled {
 
 /// Compiles instance number `instance` of a kernel.
 pub fn compile(cx: &Context, kernel: DefId, instance: usize) -> Result<Compiled, Vec<Diagnostic>> {
-    let program = lower::kernel(cx, kernel, instance)?;
+    let mut program = lower::kernel(cx, kernel, instance)?;
     let callees = check::Callees::new(&program);
+    simplify::run(&mut program).map_err(|error| vec![error])?;
     let program = spaces::infer(program)?;
 
     let errors = check::run(&program, &callees);
