@@ -299,6 +299,10 @@ impl<I: Iterator> IntoIterator for I {
 impl<I: Iterator> Iterator for &mut I {
     type Item = I::Item;
 
+    // In a method that takes `&mut self`, `self.__slots()` finds these first.
+    fn __slots(&self) -> usize { I::__slots(&**self) }
+    fn __excess(&self) -> usize { I::__excess(&**self) }
+
     fn __pass(&mut self, n: usize) -> usize { I::__pass(*self, n) }
     fn next(&mut self) -> Option<I::Item> { I::next(*self) }
     fn nth(&mut self, n: usize) -> Option<I::Item> { I::nth(*self, n) }
