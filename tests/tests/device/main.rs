@@ -1,6 +1,7 @@
 //! Kernels against plain Rust, on the device that `OXCL_DEVICE` picks.
 
 mod address_spaces;
+mod emitted;
 mod gathering;
 mod semantics;
 mod traps;
