@@ -47,6 +47,33 @@ pub enum StmtKind {
     Return(Option<Expr>),
 }
 
+/// A statement that only goes somewhere else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Jump {
+    Break(Label),
+    Continue(Label),
+    Return,
+}
+
+impl Jump {
+    pub fn of(stmt: &Stmt) -> Option<Self> {
+        match stmt.kind {
+            StmtKind::Break(label) => Some(Self::Break(label)),
+            StmtKind::Continue(label) => Some(Self::Continue(label)),
+            StmtKind::Return(None) => Some(Self::Return),
+            _ => None,
+        }
+    }
+
+    pub fn kind(self) -> StmtKind {
+        match self {
+            Self::Break(label) => StmtKind::Break(label),
+            Self::Continue(label) => StmtKind::Continue(label),
+            Self::Return => StmtKind::Return(None),
+        }
+    }
+}
+
 /// A counted loop. Its bounds are evaluated once, and nothing else assigns to its counter or uses it outside the body.
 #[derive(Clone, Debug)]
 pub struct For {

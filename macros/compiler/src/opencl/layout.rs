@@ -91,3 +91,22 @@ pub fn is_array(ty: &Ty) -> bool {
 pub fn is_pointer(ty: &Ty) -> bool {
     matches!(ty, Ty::Pointer(_))
 }
+
+/// Whether a value can be written as an initialiser.
+pub fn fits_in_braces(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Aggregate(parts) => parts.iter().all(fits_in_braces),
+        ExprKind::Repeat(part) => is_zero(part),
+        ExprKind::Undefined => true,
+        _ => !is_array(&value.ty),
+    }
+}
+
+pub fn is_zero(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Const(bits, _) => *bits == 0,
+        ExprKind::Aggregate(parts) => parts.iter().all(is_zero),
+        ExprKind::Repeat(part) => is_zero(part),
+        kind => matches!(kind, ExprKind::Undefined),
+    }
+}

@@ -25,8 +25,8 @@ pub fn emit(checked: &Program, fast: Option<&Program>, partial: Option<&Program>
     let is_local = |kind| matches!(kind, ParamKind::Memory { space: Space::Local, .. });
     let cooperative = effects.cooperates() || kernel.params.iter().any(|param| is_local(param.kind));
 
-    let programs = [Some(checked), fast, partial].map(|program| program.map(prepare::trim));
-    let tables = Tables::place(&programs.iter().flatten().collect::<Vec<_>>());
+    let programs = [Some(checked), fast, partial];
+    let tables = Tables::place(&programs.into_iter().flatten().collect::<Vec<_>>());
     let prepared = programs.map(|program| program.map(|program| prepare::run(program, &tables)));
     let all: Vec<_> = prepared.iter().flatten().collect();
     let interface = Interface::new(&all, tables, !cooperative && !kernel.padded);

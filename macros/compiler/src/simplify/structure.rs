@@ -6,7 +6,7 @@
 use super::algebra::{self, not};
 use super::select;
 use super::usage::Usage;
-use crate::ir::{self, Block, Expr, Function, Label, Stmt, StmtKind};
+use crate::ir::{self, Block, Expr, Function, Jump, Label, Stmt, StmtKind};
 use crate::span::Span;
 
 /// A longer chain of `else` is left as jumps, for the sake of the stack.
@@ -18,24 +18,6 @@ pub fn run(function: &mut Function, usage: &Usage) {
     let mut builder = Builder { function, usage, labels, innermost: None, depth: 0 };
     let body = std::mem::take(&mut builder.function.body);
     builder.function.body = builder.block(body, end.as_slice()).stmts;
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Jump {
-    Break(Label),
-    Continue(Label),
-    Return,
-}
-
-impl Jump {
-    fn of(stmt: &Stmt) -> Option<Self> {
-        match stmt.kind {
-            StmtKind::Break(label) => Some(Self::Break(label)),
-            StmtKind::Continue(label) => Some(Self::Continue(label)),
-            StmtKind::Return(None) => Some(Self::Return),
-            _ => None,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -60,8 +60,8 @@ enum Home<'a> {
     Named(&'a Expr),
     /// Where a pointer points.
     Behind(Slot),
-    /// It is no place, or has no size: `&[]` may stand for a slice in any space.
-    Anywhere,
+    /// It is no place.
+    Nowhere,
 }
 
 impl<'a> Solver<'a> {
@@ -129,8 +129,8 @@ impl<'a> Solver<'a> {
 
     fn expr(&mut self, expr: &'a Expr) -> Value<'a> {
         let count = slot_count(&expr.ty);
-        let value = |slots| Value { slots, home: Home::Anywhere };
-        let mut found = match &expr.kind {
+        let value = |slots| Value { slots, home: Home::Nowhere };
+        let found = match &expr.kind {
             ExprKind::Var(var) => Value { slots: self.solution.vars[*var], home: Home::Named(expr) },
             ExprKind::Table(_) | ExprKind::LocalMemory(_) => Value { slots: 0, home: Home::Named(expr) },
             ExprKind::Deref(pointer) => {
@@ -182,9 +182,6 @@ impl<'a> Solver<'a> {
         if count > 0 {
             self.solution.exprs.push(found.slots);
         }
-        if matches!(found.home, Home::Named(_)) && expr.ty.is_empty() {
-            found.home = Home::Anywhere;
-        }
         found
     }
 
@@ -192,7 +189,7 @@ impl<'a> Solver<'a> {
         let place = match home {
             Home::Named(place) => place,
             Home::Behind(pointer) => return Some(pointer),
-            Home::Anywhere => return None,
+            Home::Nowhere => return None,
         };
         let module = &self.program.module;
         let (space, name) = match place.kind {

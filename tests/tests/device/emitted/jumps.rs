@@ -46,7 +46,7 @@ mod paths {
 
     /// The payload is named only inside the loop, yet lives from one trip to the next.
     fn remembered(n: u32) -> u32 {
-        let (mut previous, mut total) = (None, 0);
+        let (mut previous, mut total) = (None::<[u32; 2]>, 0);
         for i in 0..n {
             if let Some([a, b]) = previous {
                 total += a * b;

@@ -63,7 +63,13 @@ mod shapes {
 }
 
 #[kernel(local_size = 3)]
-fn pass_around(small: u8, by_value: Nested, #[constant] fixed: &[Nested], #[local] sized: &mut [Nested], all: &mut [Nested]) {
+fn pass_around(
+    small: u8,
+    by_value: Nested,
+    #[constant] fixed: &[Nested],
+    #[local] sized: &mut [Nested],
+    all: &mut [Nested],
+) {
     #[local]
     let mut odd: [u8; 3] = uninit();
     #[local]

@@ -1,6 +1,6 @@
 //! Names that C, OpenCL, a driver's headers or the generated code use, or that C cannot spell.
 
-#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, uncommon_codepoints, mixed_script_confusables)]
+#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 #![allow(clippy::upper_case_acronyms, clippy::just_underscores_and_digits)]
 
 use oxcl::Result;

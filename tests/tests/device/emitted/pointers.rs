@@ -169,7 +169,8 @@ fn look_up(#[each] out: &mut [u32; 5]) {
 fn tables_keep_every_bit() -> Result<()> {
     let mut out = device().zeros::<[u32; 5]>(2)?;
     look_up::launch(device(), 2, &mut out)?;
-    let expected = [[-1i32 as u32, 1 << 31, 1, -3i32 as u32, tables::many(0)], [2, 0x7fc0_1234, 0xff80_0000, 4, tables::many(1)]];
+    let expected =
+        [[-1i32 as u32, 1 << 31, 1, -3i32 as u32, tables::many(0)], [2, 0x7fc0_1234, 0xff80_0000, 4, tables::many(1)]];
     assert_eq!(out.to_vec()?, expected);
     Ok(())
 }

@@ -7,7 +7,7 @@ use la_arena::ArenaMap;
 use super::places::{Touch, stmt_touches};
 use super::usage::Usage;
 use crate::ir::{self, Expr, ExprKind, Function, Stmt, StmtKind, Summaries, Ty, VarId};
-use crate::opencl::layout::{holds, is_array};
+use crate::opencl::layout::{fits_in_braces, is_array};
 
 /// The call that stands for each of these temporaries.
 pub type Nested<'a> = ArenaMap<VarId, &'a Stmt>;
@@ -61,7 +61,7 @@ impl<'a> Finder<'a, '_> {
         };
         let (uses, about) = (self.usage.get(var), &self.function.vars[var]);
         let is_single = uses.loads == 1 && uses.stores == 1 && !uses.addressed && !self.function.params.contains(&var);
-        (is_single && !about.declared && !holds(&about.ty, is_array)).then_some(var)
+        (is_single && !about.declared).then_some(var)
     }
 
     fn has_effect(&self, call: &Stmt) -> bool {
@@ -80,7 +80,7 @@ impl<'a> Finder<'a, '_> {
 /// Whether the C for a statement has each of its expressions once, and evaluates it once.
 fn takes_calls(stmt: &Stmt) -> bool {
     match &stmt.kind {
-        StmtKind::Assign(place, _) => !holds(&place.ty, is_array),
+        StmtKind::Assign(place, value) => !is_array(&place.ty) && fits_in_braces(value),
         StmtKind::Call { .. } | StmtKind::Effect { .. } | StmtKind::If(..) | StmtKind::Return(_) => true,
         _ => false,
     }
@@ -90,6 +90,8 @@ fn always_loads(stmt: &Stmt, var: VarId) -> bool {
     fn search(expr: &Expr, var: VarId) -> bool {
         match &expr.kind {
             ExprKind::Var(found) => *found == var,
+            // An array in a call's result has no dependable lifetime in C99.
+            _ if is_array(&expr.ty) && expr.is_place() => false,
             ExprKind::And(first, _) | ExprKind::Or(first, _) | ExprKind::Select(first, ..) => search(first, var),
             // These are written `&&` and `||`.
             ExprKind::Binary(op, first, _) if expr.ty == Ty::Bool && !op.is_comparison() => search(first, var),

@@ -30,19 +30,19 @@ enum Claim {
 
 impl Namer {
     pub fn kernel(&mut self, hint: &str) -> String {
-        self.claim(stem(hint), Claim::Past, |_, claim| claim.is_none())
+        self.claim(stem(hint, reserved::function), Claim::Past, |_, claim| claim.is_none())
     }
 
     /// A name at file scope.
     pub fn item(&mut self, hint: &str) -> String {
-        self.claim(stem(hint), Claim::File, |_, claim| claim.is_none())
+        self.claim(stem(hint, reserved::function), Claim::File, |_, claim| claim.is_none())
     }
 
     pub fn fields<'a>(&mut self, hints: impl Iterator<Item = &'a str>) -> Vec<String> {
         let mut names = Vec::new();
         let mut siblings = HashSet::new();
         for hint in hints {
-            let stem = escape(spell(hint), reserved::everywhere);
+            let stem = stem(hint, |_| false);
             // Only a macro could clash, and those are named like constants and variants.
             let may_be_macro = |name: &str| self.taken.get(name) == Some(&Claim::File);
             let name =
@@ -64,15 +64,25 @@ impl Namer {
 
     pub fn start_function<'a>(&mut self, declared: impl Iterator<Item = &'a str>) {
         self.close_scope(0);
-        self.wanted = declared.map(stem).collect();
+        self.wanted = declared.map(|name| stem(name, reserved::called)).collect();
     }
 
     /// A name until the current scope closes.
     pub fn variable(&mut self, hint: &str, is_declared: bool) -> String {
-        let stem = stem(hint);
+        let mut stem = stem(hint, reserved::called);
         let wanted = std::mem::take(&mut self.wanted);
+        let is_unused = |claim: Option<Claim>| claim.is_none_or(|claim| claim == Claim::Past);
+        if !is_declared {
+            let is_free = |name: &&str| is_unused(self.taken.get(*name).copied()) && !wanted.contains(*name);
+            if stem == "i" {
+                stem = ["i", "j", "k"].into_iter().find(is_free).unwrap_or("i").into();
+            } else if self.taken.get(&stem) == Some(&Claim::File) {
+                // A temporary is named after the function whose result it holds.
+                stem = self::stem(&format!("{}_result", stem.trim_end_matches('_')), reserved::called);
+            }
+        }
         let name = self.claim(stem.clone(), Claim::Variable, |name, claim| {
-            claim.is_none_or(|claim| claim == Claim::Past) && (is_declared && name == stem || !wanted.contains(name))
+            is_unused(claim) && (is_declared && name == stem || !wanted.contains(name))
         });
         self.wanted = wanted;
         self.visible.push(name.clone());
@@ -107,22 +117,14 @@ impl Namer {
     }
 }
 
-fn stem(hint: &str) -> String {
-    escape(spell(hint), |name| reserved::everywhere(name) || reserved::function(name))
-}
-
-fn numbered(stem: &str, number: usize) -> String {
-    if number == 1 {
-        return stem.into();
-    }
-    escape(format!("{}_{number}", stem.trim_end_matches('_')), |name| {
-        reserved::everywhere(name) || reserved::function(name)
-    })
-}
-
 /// No reserved name ends in an underscore unless it also starts with one.
-fn escape(name: String, is_reserved: fn(&str) -> bool) -> String {
-    if is_reserved(&name) { name + "_" } else { name }
+fn stem(hint: &str, is_reserved_here: fn(&str) -> bool) -> String {
+    let name = spell(hint);
+    if reserved::everywhere(&name) || is_reserved_here(&name) { name + "_" } else { name }
+}
+
+fn numbered(name: &str, number: usize) -> String {
+    if number == 1 { name.into() } else { stem(&format!("{}_{number}", name.trim_end_matches('_')), reserved::called) }
 }
 
 /// In C's alphabet, and without the leading underscores that C keeps for itself.

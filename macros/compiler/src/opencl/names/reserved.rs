@@ -6,35 +6,24 @@ pub fn everywhere(name: &str) -> bool {
     is_keyword(name) || is_type(name) || is_macro(name, family)
 }
 
-/// A built-in function, or one that a driver's own code may call.
+/// A function that the generated code may call, which a variable must not hide.
+pub fn called(name: &str) -> bool {
+    let family = name.split_once('_').map_or("", |(family, _)| family);
+    matches!(family, "as" | "atom" | "atomic" | "get" | "native") && !is_everyday(name)
+        || name.starts_with("vload")
+        || name.starts_with("vstore")
+        || is_math(name)
+        || matches!(name, "barrier" | "clz" | "max" | "min" | "mul_hi" | "popcount" | "printf" | "rotate")
+}
+
+/// Any built-in function, or one that a driver's own code may call.
 pub fn function(name: &str) -> bool {
-    let in_library = |name: &str| is_math(name) || name.strip_suffix(['f', 'l']).is_some_and(is_math);
-    let families = [
-        "as_",
-        "async_work_group",
-        "atom_",
-        "atomic_",
-        "convert_",
-        "dot_acc_sat",
-        "dot_4x8",
-        "get_",
-        "half_",
-        "native_",
-        "read_image",
-        "sub_group_",
-        "vload",
-        "vstore",
-        "work_group_",
-        "write_image",
-        "bitfield_",
-        "amd_",
-        "arm_",
-        "intel_",
-        "qcom_",
-        "pocl_",
-        "Sleef_",
-    ];
-    families.iter().any(|family| name.starts_with(family)) && !is_everyday(name) || in_library(name) || is_builtin(name)
+    let families = "amd_ arm_ async_work_group bitfield_ convert_ dot_4x8 dot_acc_sat half_ intel_ pocl_ qcom_ read_image \
+                    Sleef_ sub_group_ work_group_ write_image";
+    called(name)
+        || is_builtin(name)
+        || name.strip_suffix(['f', 'l']).is_some_and(is_math)
+        || families.split(' ').any(|family| name.starts_with(family)) && !is_everyday(name)
 }
 
 /// The families `get_`, `half_` and `as_` are the only ones that users' names often fall into by chance.
@@ -108,17 +97,17 @@ fn is_math(name: &str) -> bool {
 #[rustfmt::skip]
 fn is_builtin(name: &str) -> bool {
     matches!(name,
-        "abort" | "abs" | "abs_diff" | "add_sat" | "all" | "any" | "barrier" | "bit_reverse" | "bitselect"
-        | "capture_event_profiling_info" | "clamp" | "clz" | "commit_read_pipe" | "commit_write_pipe"
-        | "create_user_event" | "cross" | "ctz" | "degrees" | "distance" | "dot" | "enqueue_kernel" | "enqueue_marker"
-        | "fast_distance" | "fast_length" | "fast_normalize" | "fmax_common" | "fmin_common" | "hadd" | "is_valid_event"
+        "abort" | "abs" | "abs_diff" | "add_sat" | "all" | "any" | "bit_reverse" | "bitselect"
+        | "capture_event_profiling_info" | "clamp" | "commit_read_pipe" | "commit_write_pipe" | "create_user_event"
+        | "cross" | "ctz" | "degrees" | "distance" | "dot" | "enqueue_kernel" | "enqueue_marker" | "fast_distance"
+        | "fast_length" | "fast_normalize" | "fmax_common" | "fmin_common" | "hadd" | "is_valid_event"
         | "is_valid_reserve_id" | "isequal" | "isfinite" | "isgreater" | "isgreaterequal" | "isinf" | "isless"
         | "islessequal" | "islessgreater" | "isnan" | "isnormal" | "isnotequal" | "isordered" | "isunordered" | "length"
-        | "mad24" | "mad_hi" | "mad_sat" | "main" | "max" | "mem_fence" | "memcmp" | "memcpy" | "memmove" | "memset"
-        | "min" | "mix" | "mul24" | "mul_hi" | "ndrange_1D" | "ndrange_2D" | "ndrange_3D" | "normalize" | "popcount"
-        | "prefetch" | "printf" | "radians" | "read_mem_fence" | "read_pipe" | "release_event" | "reserve_read_pipe"
-        | "reserve_write_pipe" | "retain_event" | "rhadd" | "rotate" | "select" | "set_user_event_status" | "shuffle"
-        | "shuffle2" | "sign" | "signbit" | "smoothstep" | "step" | "sub_sat" | "to_global" | "to_local" | "to_private"
-        | "upsample" | "vprintf" | "wait_group_events" | "write_mem_fence" | "write_pipe"
+        | "mad24" | "mad_hi" | "mad_sat" | "main" | "mem_fence" | "memcmp" | "memcpy" | "memmove" | "memset" | "mix"
+        | "mul24" | "ndrange_1D" | "ndrange_2D" | "ndrange_3D" | "normalize" | "prefetch" | "radians" | "read_mem_fence"
+        | "read_pipe" | "release_event" | "reserve_read_pipe" | "reserve_write_pipe" | "retain_event" | "rhadd"
+        | "select" | "set_user_event_status" | "shuffle" | "shuffle2" | "sign" | "signbit" | "smoothstep" | "step"
+        | "sub_sat" | "to_global" | "to_local" | "to_private" | "upsample" | "vprintf" | "wait_group_events"
+        | "write_mem_fence" | "write_pipe"
     )
 }

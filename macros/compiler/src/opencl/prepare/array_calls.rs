@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use la_arena::{Arena, ArenaMap};
 
-use super::build::{address, assign, named, new_var, pointer, rewrite, take, temporary, undefined};
+use super::build::{address, named, new_var, pointer, rewrite, temporary, undefined};
 use crate::ir::{
     self, Block, Expr, Field, Function, FunctionId, Program, Space, Stmt, StmtKind, Struct, StructKind, Ty, Var, VarId,
 };
@@ -69,7 +69,7 @@ fn return_through_pointer(function: &mut Function, ty: Ty) -> VarId {
     params.push(result);
     rewrite(body, &mut |mut stmt, out| {
         if let StmtKind::Return(value) = &mut stmt.kind {
-            out.extend(value.take().map(|value| assign(named(vars, result, stmt.span).dereference(), value)));
+            out.extend(value.take().map(|value| Stmt::assign(named(vars, result, stmt.span).dereference(), value)));
         }
         out.push(stmt);
     });
@@ -91,20 +91,20 @@ fn call(
         for (arg, (name, is_fixed)) in args.iter_mut().zip(&signature.params).filter(|(arg, _)| is_array(&arg.ty)) {
             if !(*is_fixed && arg.root().as_var().is_some_and(is_unreachable)) {
                 let copy = temporary(vars, name, arg.ty.clone(), span);
-                out.push(assign(copy.clone(), std::mem::replace(arg, copy)));
+                out.push(Stmt::assign(copy.clone(), std::mem::replace(arg, copy)));
             }
-            *arg = address(take(arg), Space::Private);
+            *arg = address(arg.take(), Space::Private);
         }
         if let Some(ty) = &signature.result {
             let target = match result.take() {
                 Some(var) if is_unreachable(var) && !args.iter().any(|arg| arg.mentions(var)) => named(vars, var, span),
                 wanted => {
                     let buffer = temporary(vars, "result", ty.clone(), span);
-                    copy_back = wanted.map(|var| assign(named(vars, var, span), buffer.clone()));
+                    copy_back = wanted.map(|var| Stmt::assign(named(vars, var, span), buffer.clone()));
                     buffer
                 }
             };
-            out.push(assign(target.clone(), undefined(ty.clone(), span)));
+            out.push(Stmt::assign(target.clone(), undefined(ty.clone(), span)));
             args.push(address(target, Space::Private));
         }
     }

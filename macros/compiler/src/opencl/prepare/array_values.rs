@@ -5,11 +5,11 @@
 
 use la_arena::Arena;
 
-use super::build::{assign, rewrite, take, temporary};
+use super::build::{rewrite, temporary};
 use crate::ir::{Block, Expr, ExprKind, Function, Stmt, StmtKind, Ty, Var, VarId};
 use crate::opencl::analysis::places::{Touch, base_of, pointer_of, space_of, touches};
 use crate::opencl::analysis::usage::Usage;
-use crate::opencl::layout::{holds, is_array};
+use crate::opencl::layout::{fits_in_braces, holds, is_array, is_zero};
 
 /// `result` is the parameter that points at the function's result, which nothing else can reach.
 pub fn run(function: &mut Function, is_entry: bool, result: Option<VarId>) {
@@ -23,25 +23,6 @@ pub fn run(function: &mut Function, is_entry: bool, result: Option<VarId>) {
             out.push(stmt);
         }
     });
-}
-
-/// Whether a value can be written as an initialiser.
-pub fn fits_in_braces(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Aggregate(parts) => parts.iter().all(fits_in_braces),
-        ExprKind::Repeat(part) => is_zero(part),
-        ExprKind::Undefined => true,
-        _ => !is_array(&value.ty),
-    }
-}
-
-fn is_zero(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Const(bits, _) => *bits == 0,
-        ExprKind::Aggregate(parts) => parts.iter().all(is_zero),
-        ExprKind::Repeat(part) => is_zero(part),
-        kind => matches!(kind, ExprKind::Undefined),
-    }
 }
 
 /// Whether C needs statements to compute this value.
@@ -76,14 +57,14 @@ impl Pass<'_> {
         if !needs_statements(&value) && !is_array(&value.ty) {
             self.lift(&mut value, out);
             self.lift(&mut place, out);
-            return out.push(assign(place, value));
+            return out.push(Stmt::assign(place, value));
         }
         self.pin(&mut place, out);
         if let ExprKind::Select(..) = value.kind {
             return self.branch(place, value, out);
         }
         self.settle(&mut value, &place, true, out);
-        out.push(assign(place, value));
+        out.push(Stmt::assign(place, value));
     }
 
     /// Computes beforehand each part of a value that C cannot write in place, or that the assignment could change.
@@ -180,7 +161,7 @@ impl Pass<'_> {
     }
 
     fn hoist(&mut self, expr: &mut Expr, name: &str, out: &mut Block) {
-        let value = take(expr);
+        let value = expr.take();
         *expr = temporary(self.vars, name, value.ty.clone(), value.span);
         self.assign(expr.clone(), value, out);
     }

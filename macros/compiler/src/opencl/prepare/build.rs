@@ -25,12 +25,6 @@ pub fn undefined(ty: Ty, span: Span) -> Expr {
     Expr::new(ExprKind::Undefined, ty, span)
 }
 
-/// Moves an expression out, and leaves `Undefined`.
-pub fn take(expr: &mut Expr) -> Expr {
-    let hole = undefined(expr.ty.clone(), expr.span);
-    std::mem::replace(expr, hole)
-}
-
 pub fn pointer(to: Ty, space: Space) -> Ty {
     Ty::Pointer(Rc::new(Pointer { to, space: Some(space) }))
 }
@@ -38,11 +32,6 @@ pub fn pointer(to: Ty, space: Space) -> Ty {
 pub fn address(place: Expr, space: Space) -> Expr {
     let ty = pointer(place.ty.clone(), space);
     Expr { ty, ..place.address() }
-}
-
-pub fn assign(place: Expr, value: Expr) -> Stmt {
-    let span = value.span;
-    Stmt::new(StmtKind::Assign(place, value), span)
 }
 
 pub fn when(condition: Expr, then: Block) -> Stmt {

@@ -1,6 +1,6 @@
 //! Spells out what follows a fault: a helper sets its caller's flag and returns, and each caller passes that on.
 
-use super::build::{address, assign, named, new_var, pointer, rewrite, undefined, when};
+use super::build::{address, named, new_var, pointer, rewrite, undefined, when};
 use crate::ir::{self, Block, Expr, Function, FunctionId, Program, Space, Stmt, StmtKind, Ty};
 use crate::opencl::analysis::bits::Bits;
 use crate::span::Span;
@@ -60,7 +60,7 @@ pub fn run(program: &mut Program, functions: &[FunctionId]) -> Sites {
         if id == program.kernel.entry {
             if ir::any_stmt(body, &mut |stmt| sites.is_call(stmt)) {
                 let flag = new_var(vars, "failed", Ty::Bool, span);
-                body.insert(0, assign(named(vars, flag, span), Expr::bool(false, span)));
+                body.insert(0, Stmt::assign(named(vars, flag, span), Expr::bool(false, span)));
                 sites.failed = Some(named(vars, flag, span));
             }
         } else if sites.any_in(body) {
@@ -68,7 +68,7 @@ pub fn run(program: &mut Program, functions: &[FunctionId]) -> Sites {
             params.push(flag);
             let failed = named(vars, flag, span).dereference();
             let give_up = Stmt::new(StmtKind::Return(result.clone().map(|ty| undefined(ty, span))), span);
-            let leave = [assign(failed.clone(), Expr::bool(true, span)), give_up];
+            let leave = [Stmt::assign(failed.clone(), Expr::bool(true, span)), give_up];
             sites.failed = Some(failed);
             sites.expand(body, &leave, &leave[1..]);
             sites.helpers.insert(id);

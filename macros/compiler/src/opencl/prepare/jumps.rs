@@ -1,7 +1,7 @@
 //! Turns each jump into one that C has a word for, or into none, wherever that leads to the same place.
 
 use super::build::rewrite;
-use crate::ir::{self, Block, Function, Label, Stmt, StmtKind};
+use crate::ir::{self, Block, Function, Jump, Label, Stmt, StmtKind};
 
 pub fn run(function: &mut Function) {
     let at_end = if function.result.is_none() { vec![Jump::Return] } else { Vec::new() };
@@ -17,32 +17,6 @@ pub fn run(function: &mut Function) {
         StmtKind::Block(label, body) if !is_target[label.0 as usize] => out.extend(body),
         _ => out.push(stmt),
     });
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Jump {
-    Break(Label),
-    Continue(Label),
-    Return,
-}
-
-impl Jump {
-    fn of(stmt: &Stmt) -> Option<Self> {
-        match stmt.kind {
-            StmtKind::Break(label) => Some(Self::Break(label)),
-            StmtKind::Continue(label) => Some(Self::Continue(label)),
-            StmtKind::Return(None) => Some(Self::Return),
-            _ => None,
-        }
-    }
-
-    fn kind(self) -> StmtKind {
-        match self {
-            Self::Break(label) => StmtKind::Break(label),
-            Self::Continue(label) => StmtKind::Continue(label),
-            Self::Return => StmtKind::Return(None),
-        }
-    }
 }
 
 /// A block or a loop, and the jumps that lead to the same place as a `Break` of it.

@@ -1,6 +1,6 @@
 //! Fits counted loops to C's `for`, which evaluates its end on every trip and steps before it tests.
 
-use super::build::{assign, named, rewrite, temporary, when};
+use super::build::{named, rewrite, temporary, when};
 use crate::ir::{self, BinaryOp, Expr, ExprKind, For, Function, Label, Stmt, StmtKind, Ty};
 use crate::opencl::analysis::places::touches;
 use crate::opencl::analysis::usage::Usage;
@@ -20,7 +20,7 @@ pub fn run(function: &mut Function) {
                 let name =
                     format!("{}_{}", function.vars[each.counter].name, if each.inclusive { "last" } else { "end" });
                 let end = temporary(&mut function.vars, &name, each.end.ty.clone(), stmt.span);
-                out.push(assign(end.clone(), std::mem::replace(&mut each.end, end)));
+                out.push(Stmt::assign(end.clone(), std::mem::replace(&mut each.end, end)));
             }
             if may_overflow {
                 let counter = named(&function.vars, each.counter, stmt.span);

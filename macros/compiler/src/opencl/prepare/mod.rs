@@ -3,7 +3,7 @@
 mod array_calls;
 mod array_values;
 mod build;
-mod empties;
+
 mod faults;
 mod hidden_tables;
 mod jumps;
@@ -11,7 +11,6 @@ mod local_memory;
 mod loops;
 mod regions;
 
-pub use array_values::fits_in_braces;
 pub use local_memory::Slot;
 
 use super::tables::Tables;
@@ -19,7 +18,6 @@ use crate::ir::{FunctionId, LocalMemoryId, Program, VarId};
 
 /// A program in which:
 ///
-/// - nothing has an empty type, but for fields of structs and their `Undefined` values;
 /// - a function neither takes nor returns an array, and only an assignment has one as a value;
 /// - a `For` may evaluate its end on every trip, and never steps past its type's largest value;
 /// - there is no `Check`, and a `Fault` only fills in the record: the statements after it leave.
@@ -34,14 +32,9 @@ pub struct Prepared {
     pub failure_flags: Option<LocalMemoryId>,
 }
 
-/// The steps that come before tables are placed, since they may drop some.
-pub fn trim(program: &Program) -> Program {
+/// `simplify` has erased the values of empty types, which C does not have.
+pub fn run(program: &Program, tables: &Tables) -> Prepared {
     let mut program = program.clone();
-    empties::run(&mut program);
-    program
-}
-
-pub fn run(mut program: Program, tables: &Tables) -> Prepared {
     let functions = program.module.reachable(program.kernel.entry);
     let table_params = hidden_tables::run(&mut program, &functions, tables);
     let results = array_calls::run(&mut program, &functions);

@@ -17,7 +17,7 @@
 
 use std::rc::Rc;
 
-use super::build::{address, assign, barrier, is_barrier, rewrite, synchronises, temporary, when};
+use super::build::{address, barrier, is_barrier, rewrite, synchronises, temporary, when};
 use super::faults::Sites;
 use crate::ir::{
     self, BinaryOp, Block, Effect, Expr, ExprKind, Function, Label, LocalMemory, LocalMemoryId, Module, Program, Query,
@@ -58,9 +58,9 @@ impl Flags {
     fn start(&self, needs_barrier: bool, span: Span) -> Block {
         let id = |dimension| Expr::new(ExprKind::Query(Query::LocalId, dimension), Ty::U64, span);
         let ids = id(0).binary(BinaryOp::BitOr, id(1)).binary(BinaryOp::BitOr, id(2));
-        let clear = [0, 1].map(|flag| assign(self.at(number(flag, span)), number(0, span)));
+        let clear = [0, 1].map(|flag| Stmt::assign(self.at(number(flag, span)), number(0, span)));
         let mut start = vec![
-            assign(self.turn.clone(), number(0, span)),
+            Stmt::assign(self.turn.clone(), number(0, span)),
             when(ids.binary(BinaryOp::Eq, Expr::usize(0, span)), clear.into()),
         ];
         start.extend(needs_barrier.then(|| barrier(span)));
@@ -75,7 +75,11 @@ impl Flags {
     fn test(&self, span: Span) -> [Stmt; 3] {
         let raised = self.at(self.turn.clone()).binary(BinaryOp::Ne, number(0, span));
         let other = self.turn.clone().binary(BinaryOp::BitXor, number(1, span));
-        [barrier(span), when(raised, vec![Stmt::new(StmtKind::Return(None), span)]), assign(self.turn.clone(), other)]
+        [
+            barrier(span),
+            when(raised, vec![Stmt::new(StmtKind::Return(None), span)]),
+            Stmt::assign(self.turn.clone(), other),
+        ]
     }
 }
 
@@ -109,7 +113,7 @@ impl Pass<'_> {
         let mut lead = None;
         while let Some((region, mut stmt)) = steps.next() {
             let is_last = steps.peek().is_none();
-            if self.region(None, region, &mut out) && is_barrier(&stmt) {
+            if self.region(None, region, is_barrier(&stmt), &mut out) {
                 continue;
             }
             // Some items may jump out of the last one after its own last barrier, and miss the tail. The test must wait
@@ -122,7 +126,7 @@ impl Pass<'_> {
             }
         }
         if meets_again {
-            self.region(lead, tail, &mut out);
+            self.region(lead, tail, false, &mut out);
         } else {
             self.sites.end(&mut tail, &[Stmt::new(StmtKind::Return(None), self.span)]);
             out.extend(tail);
@@ -135,15 +139,20 @@ impl Pass<'_> {
         stmt.blocks_mut(|block| *block = self.block(std::mem::take(block), meets_again || repeats));
     }
 
-    /// Writes a region that a meeting follows. Returns whether it ends with a test, whose barrier can serve for another.
-    fn region(&mut self, lead: Option<Stmt>, mut region: Block, out: &mut Block) -> bool {
-        let Some(last_site) = region.iter().rposition(|stmt| self.sites.any_in(std::slice::from_ref(stmt))) else {
+    /// Writes a region that a meeting follows. Returns whether its test has taken the place of the barrier after it.
+    fn region(&mut self, lead: Option<Stmt>, mut region: Block, before_barrier: bool, out: &mut Block) -> bool {
+        let has_site = |stmt: &Stmt| self.sites.any_in(std::slice::from_ref(stmt));
+        let Some(last_site) = region.iter().rposition(has_site) else {
             out.extend(region);
             return false;
         };
         let (span, end) = (self.span, self.function.new_label());
-        let has_jumps = lead.is_some() || has_exit(&region);
-        let after = if has_jumps { region.split_off(last_site + 1) } else { Vec::new() };
+        let takes_barrier = before_barrier && !has_exit(&region);
+        let after = if takes_barrier { Vec::new() } else { region.split_off(last_site + 1) };
+        if lead.is_none() {
+            let start = region.iter().position(|stmt| has_site(stmt) || has_exit(std::slice::from_ref(stmt)));
+            out.extend(region.drain(..start.unwrap_or(0)));
+        }
         let mut body: Block = lead.into_iter().collect();
         let mut jumps = Jumps { exit: None, targets: Vec::new(), end };
         jumps.defer(&mut body, self.function);
@@ -153,12 +162,12 @@ impl Pass<'_> {
         let flags = self.flags();
         self.sites.end(&mut region, &[flags.raise(span), Stmt::new(StmtKind::Break(end), span)]);
         body.extend(region);
-        out.extend(jumps.exit.clone().map(|exit| assign(exit, number(0, span))));
+        out.extend(jumps.exit.clone().map(|exit| Stmt::assign(exit, number(0, span))));
         out.push(Stmt::new(StmtKind::Block(end, body), span));
         out.extend(flags.test(span));
         out.extend(jumps.resume(span));
         out.extend(after);
-        !has_jumps
+        takes_barrier
     }
 
     fn flags(&mut self) -> Flags {
@@ -194,7 +203,7 @@ impl Jumps {
             let span = stmt.span;
             let exit = self.exit.get_or_insert_with(|| temporary(&mut function.vars, "jump", Ty::U32, span));
             self.targets.push(stmt.kind);
-            out.push(assign(exit.clone(), number(self.targets.len() as u64, span)));
+            out.push(Stmt::assign(exit.clone(), number(self.targets.len() as u64, span)));
             out.push(Stmt::new(StmtKind::Break(self.end), span));
         });
     }
@@ -210,11 +219,7 @@ impl Jumps {
 
 fn labels_in(block: &[Stmt]) -> Vec<Label> {
     let mut labels = Vec::new();
-    ir::walk(block, &mut |stmt| match &stmt.kind {
-        StmtKind::Block(label, _) | StmtKind::Loop(label, _) => labels.push(*label),
-        StmtKind::For(each) => labels.push(each.label),
-        _ => {}
-    });
+    ir::walk(block, &mut |stmt| labels.extend(stmt.label()));
     labels
 }
 

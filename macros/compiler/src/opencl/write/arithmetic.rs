@@ -3,6 +3,7 @@
 //! C computes with `int` in place of narrower types, and leaves signed overflow undefined. So a run of operations that
 //! wrap is computed in a type where overflow is harmless, and cast back once at its end.
 
+use super::builtin::is_subgroup_query;
 use super::code::{Code, Level};
 use super::expr::is_promoted;
 use super::function::FunctionWriter;
@@ -186,7 +187,11 @@ impl<'a> FunctionWriter<'a, '_> {
 
     /// What follows the place in an assignment such as `x += 2` or `i++`, if the assignment is one.
     pub fn update(&mut self, place: &'a Expr, value: &'a Expr) -> Option<String> {
-        let ExprKind::Binary(op, old, by) = &value.kind else { return None };
+        let (op, old, by) = match &value.kind {
+            ExprKind::Binary(op, old, by) => (op, old, by),
+            ExprKind::Offset(old, by) if old.same(place) => return Some(format!(" += {}", self.index(by))),
+            _ => return None,
+        };
         let mut loads_once = |expr: &Expr| self.is_volatile(expr);
         if op.is_comparison() || value.ty == Ty::Bool || !old.same(place) || old.any(&mut loads_once) {
             return None;
@@ -220,6 +225,7 @@ impl<'a> FunctionWriter<'a, '_> {
                 let bits = self.low_bits(operand);
                 if bits.is_exact && *int == working_type(*from) { bits } else { bits.cast(int_name(*int)) }
             }
+            _ if *to == Ty::U32 && is_subgroup_query(operand) => self.expr(operand).exact_if(true),
             _ => self.expr(operand).cast(number_name(to)),
         }
     }

@@ -5,8 +5,7 @@ use super::function::{FunctionWriter, MAX_CLEARED_BYTES};
 use super::types::number_name;
 use crate::ir::{Expr, ExprKind, Extent, ParamKind, Space, Ty};
 use crate::opencl::analysis::places::space_of;
-use crate::opencl::layout::{is_array, size_of};
-use crate::opencl::prepare::fits_in_braces;
+use crate::opencl::layout::{fits_in_braces, is_array, size_of};
 
 /// The widest access that GPUs have.
 const VECTOR_BYTES: u64 = 16;

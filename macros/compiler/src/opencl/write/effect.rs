@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::function::FunctionWriter;
 use super::types::{bits_of, int_name, number_name};
-use crate::ir::{Effect, Expr, Int, Space, Ty};
+use crate::ir::{Effect, Expr, ExprKind, Int, Space, Ty};
 use crate::opencl::analysis::places::target_space;
 
 impl<'a> FunctionWriter<'a, '_> {
@@ -23,7 +23,11 @@ impl<'a> FunctionWriter<'a, '_> {
         let (ty, space) = (args[0].ty.part(0), target_space(&args[0].ty));
         let int = if let Ty::Int(int) = ty { *int } else { bits_of(ty) };
         let function = self.atomic_function(effect, int, space);
-        let mut codes: Vec<Code> = args.iter().map(|arg| self.exact(arg)).collect();
+        let argument = |arg: &'a Expr| match &arg.kind {
+            ExprKind::Offset(start, index) => self.exact(start).subscript(self.index(index)).prefix('&'),
+            _ => self.exact(arg),
+        };
+        let mut codes: Vec<Code> = args.iter().map(argument).collect();
         if !ty.is_float() {
             return Code::call(&function, &codes);
         }

@@ -47,28 +47,38 @@ impl<'a> FunctionWriter<'a, '_> {
     /// A line is one call, so that other items' lines do not break into it, unless it has a `char` beyond ASCII.
     pub fn print(&mut self, message: &'a Message) {
         let mut is_ascii = None::<Code>;
+        let mut can_be_ascii = true;
         for piece in &message.pieces {
-            if let Piece::Value(value, FormatSpec { style: Style::Char, .. }) = piece {
+            let Piece::Value(value, FormatSpec { style: Style::Char, .. }) = piece else { continue };
+            if let Some(bits) = value.as_const() {
+                can_be_ascii &= bits < 128;
+            } else {
                 let test = self.expr(value).binary("<", Level::Comparison, Code::atom("128"));
                 is_ascii = Some(is_ascii.into_iter().fold(test, |test, all| all.binary("&&", Level::And, test)));
             }
         }
-        let Some(is_ascii) = is_ascii else { return self.printf(&message.pieces) };
-        self.lines.line(&format!("if ({is_ascii}) {{"));
-        self.scope(|this| this.printf(&message.pieces));
-        self.lines.line("} else {");
-        self.scope(|this| {
-            for piece in &message.pieces {
-                let Piece::Value(value, FormatSpec { style: Style::Char, .. }) = piece else {
-                    this.printf(std::slice::from_ref(piece));
-                    continue;
-                };
-                let call =
-                    Code::call(&this.unit.support.define("oxcl_print_char", || PRINT_CHAR.into()), &[this.expr(value)]);
-                this.lines.line(&format!("{call};"));
+        match is_ascii {
+            _ if !can_be_ascii => self.print_piecemeal(&message.pieces),
+            None => self.printf(&message.pieces),
+            Some(is_ascii) => {
+                self.lines.line(&format!("if ({is_ascii}) {{"));
+                self.scope(|this| this.printf(&message.pieces));
+                self.lines.line("} else {");
+                self.scope(|this| this.print_piecemeal(&message.pieces));
+                self.lines.line("}");
             }
-        });
-        self.lines.line("}");
+        }
+    }
+
+    fn print_piecemeal(&mut self, pieces: &'a [Piece]) {
+        for piece in pieces {
+            if let Piece::Value(value, FormatSpec { style: Style::Char, .. }) = piece {
+                let call = Code::call(self.unit.support.fixed("oxcl_print_char", PRINT_CHAR), &[self.expr(value)]);
+                self.lines.line(&format!("{call};"));
+            } else {
+                self.printf(std::slice::from_ref(piece));
+            }
+        }
     }
 
     fn printf(&mut self, pieces: &'a [Piece]) {

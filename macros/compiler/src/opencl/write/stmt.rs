@@ -5,8 +5,8 @@ use super::function::FunctionWriter;
 use super::types::{bits_of, int_name};
 use crate::ir::{self, Expr, Fault, For, Label, Piece, Stmt, StmtKind, Ty, VarId};
 use crate::opencl::analysis::unroll;
+use crate::opencl::layout::fits_in_braces;
 use crate::opencl::output::SitePiece;
-use crate::opencl::prepare::fits_in_braces;
 use crate::span::Span;
 
 impl<'a> FunctionWriter<'a, '_> {

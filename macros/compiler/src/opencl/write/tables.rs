@@ -6,7 +6,7 @@ use super::literal;
 use super::types::{bits_of, innermost_element, int_name};
 use super::unit::Unit;
 use crate::ir::{Expr, ExprKind, Int, TableId, TableValue, Ty};
-use crate::opencl::layout::size_of;
+use crate::opencl::layout::{is_zero, size_of};
 use crate::opencl::output::Segment;
 
 impl Unit<'_> {
@@ -51,7 +51,7 @@ impl Unit<'_> {
             (ExprKind::Aggregate(parts), _) => {
                 parts.iter().filter(|part| !part.ty.is_empty()).map(|part| self.table_value(part)).collect()
             }
-            (ExprKind::Repeat(part), Ty::Array(_, len)) if !crate::opencl::prepare::fits_in_braces(value) => {
+            (ExprKind::Repeat(part), Ty::Array(_, len)) if !is_zero(part) => {
                 vec![self.table_value(part); *len as usize]
             }
             (_, ty) => return if ty.is_scalar() { "0" } else { "{0}" }.into(),
