@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::body::Builder;
 use super::function::Callee;
 use super::layout::{check_plain, is_atomic, layout};
-use crate::ast::{self, DefId, Int, Mark, PatKind, Primitive};
+use crate::ast::{self, DefId, Int, Mark, PatKind};
 use crate::diagnostic::{Diagnostic, Result, Topic};
 use crate::ir::{self, Access, Extent, KernelParam, ParamKind, Space, Summaries};
 use crate::span::Span;
@@ -87,10 +87,7 @@ impl Lowerer<'_> {
             return Err(Diagnostic::new(Topic::AddressSpace, span, "a parameter that is passed by value is private")
                 .help("take a reference or a slice, or remove this attribute"));
         }
-        match ty.head() {
-            Head::Primitive(Primitive::Bool | Primitive::Char) => Ok(()),
-            _ => check_plain(self.cx, ty, "a by-value parameter", span),
-        }
+        check_plain(self.cx, ty, Space::Private, span)
     }
 
     /// The element type and the kind of a parameter that refers to a `target`.
@@ -129,7 +126,7 @@ impl Lowerer<'_> {
             Mark::Global | Mark::Each => Space::Global,
         };
         if access != Access::Atomic {
-            check_plain(self.cx, element, if space == Space::Local { "local memory" } else { "a buffer" }, span)?;
+            check_plain(self.cx, element, space, span)?;
         }
         if layout(self.cx, element, span)?.is_none_or(|layout| layout.size == 0) {
             return Err(Diagnostic::new(Topic::Layout, span, "the elements of this parameter have no size")

@@ -2,7 +2,7 @@
 
 use crate::ast::{Int, Primitive};
 use crate::diagnostic::{Diagnostic, Result, Topic};
-use crate::ir::Layout;
+use crate::ir::{Layout, Space};
 use crate::span::Span;
 use crate::types::{Context, Head, Ty};
 
@@ -54,15 +54,22 @@ pub fn is_atomic(cx: &Context, ty: &Ty) -> bool {
     ty.head() == Head::Adt(cx.lang().atomic) || (ty.head() == Head::Array && is_atomic(cx, ty.arg(0)))
 }
 
-/// Refuses a type of which some bit pattern is invalid, since a race could forge it. `place` is where it would stand.
-pub fn check_plain(cx: &Context, ty: &Ty, place: &str, span: Span) -> Result<()> {
+/// Refuses a type that cannot lie in `space`, which is private for a by-value parameter. In shared memory every bit
+/// pattern must be valid, since a race could forge any.
+pub fn check_plain(cx: &Context, ty: &Ty, space: Space, span: Span) -> Result<()> {
+    let place = match space {
+        Space::Private => "a by-value parameter",
+        Space::Local => "local memory",
+        Space::Global | Space::Constant => "a buffer",
+    };
     let refuse = |topic, help: &str| {
         let message = format!("{place} cannot hold `{}`", cx.show_concrete(ty));
         Err(Diagnostic::new(topic, span, message).help(help))
     };
     match ty.head() {
         Head::Primitive(Primitive::Int(_) | Primitive::F32 | Primitive::F64) => Ok(()),
-        Head::Array => check_plain(cx, ty.arg(0), place, span),
+        Head::Primitive(Primitive::Bool | Primitive::Char) if space == Space::Private => Ok(()),
+        Head::Array => check_plain(cx, ty.arg(0), space, span),
         Head::Ref { .. } => {
             refuse(Topic::AddressSpace, "a pointer is always private, and only its target is shared: store an index")
         }
@@ -74,7 +81,7 @@ pub fn check_plain(cx: &Context, ty: &Ty, place: &str, span: Span) -> Result<()>
         ),
         Head::Adt(def) if cx.adt(def).is_some_and(|adt| !adt.is_enum && (adt.repr.c || !def.is_core())) => {
             for field in cx.field_types(ty, 0, span)? {
-                cx.nested(def, || check_plain(cx, &field, place, span))?;
+                cx.nested(def, || check_plain(cx, &field, space, span))?;
             }
             match cx.adt(def) {
                 Some(adt) if adt.repr.c => Ok(()),

@@ -5,7 +5,7 @@ use super::place::slice;
 use super::value::from_bits;
 use crate::ast::{BindingId, ExprId};
 use crate::diagnostic::{Diagnostic, Result, Topic};
-use crate::ir::{self, Expr, ExprKind, LocalMemory, StmtKind};
+use crate::ir::{self, Expr, ExprKind, LocalMemory, Space, StmtKind};
 use crate::lower::layout::{check_plain, is_atomic};
 use crate::span::Span;
 use crate::types::{Head, Lang, Ty};
@@ -15,7 +15,7 @@ impl Builder<'_, '_> {
         let ty = self.concrete(&self.inference.bindings[binding], span)?;
         let is_atomic = is_atomic(self.cx, &ty);
         if !is_atomic {
-            check_plain(self.cx, &ty, "local memory", span)?;
+            check_plain(self.cx, &ty, Space::Local, span)?;
         }
         let lowered = self.lowerer.ty(&ty, span)?;
         let value = match value {
