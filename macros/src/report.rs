@@ -15,12 +15,23 @@ pub fn errors(diagnostics: &[Diagnostic], spans: &Spans, anchor: proc_macro2::Sp
     let mut tokens = TokenStream::new();
     for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.topic != Topic::Mistake) {
         tokens.extend(error(ends(diagnostic.span), &text(diagnostic)));
-        tokens.extend(diagnostic.notes.iter().map(|(span, note)| error(ends(*span), note)));
+        let mut previous = None;
+        for (span, note) in &diagnostic.notes {
+            if !previous.replace(ends(*span)).is_some_and(|previous| is_a_part(ends(*span), previous)) {
+                tokens.extend(error(ends(*span), note));
+            }
+        }
     }
     match diagnostics.first() {
         Some(mistake) if tokens.is_empty() => last_resort(ends(mistake.span).0, &text(mistake)),
         _ => tokens,
     }
+}
+
+/// A note on a part of what the last note underlined would show nothing new.
+fn is_a_part(inner: (proc_macro2::Span, proc_macro2::Span), outer: (proc_macro2::Span, proc_macro2::Span)) -> bool {
+    let (inside, around) = ((inner.0.start(), inner.1.end()), (outer.0.start(), outer.1.end()));
+    inside != around && around.0 <= inside.0 && inside.1 <= around.1 && inner.0.file() == outer.0.file()
 }
 
 pub fn at(span: proc_macro2::Span, message: &str) -> TokenStream {

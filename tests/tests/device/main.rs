@@ -3,5 +3,7 @@
 mod address_spaces;
 mod emitted;
 mod gathering;
+mod host_checked;
+mod host_memory;
 mod semantics;
 mod traps;

@@ -1,3 +1,4 @@
 //! Tests of the compiler that need no rustc.
 
+mod check;
 mod core_library;

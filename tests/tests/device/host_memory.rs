@@ -1,0 +1,115 @@
+//! Values that the host device keeps in memory rather than in Rust's variables, and names that it must avoid.
+
+use oxcl::Result;
+use oxcl::prelude::*;
+
+#[device]
+mod values {
+    #[derive(Clone, Copy)]
+    pub struct Big {
+        pub flag: bool,
+        pub rows: [[u16; 90]; 4],
+        pub tail: (u8, u64),
+    }
+
+    pub struct Reader<'a> {
+        pub rest: &'a [u32],
+        pub seen: [Option<&'a u32>; 2],
+    }
+
+    pub const PAIRS: [(u8, Option<u32>); 3] = [(1, Some(10)), (2, None), (3, Some(30))];
+
+    impl Big {
+        pub fn new(seed: u32) -> Self {
+            Self { flag: seed.is_multiple_of(2), rows: [[seed as u16; 90]; 4], tail: (seed as u8, 7) }
+        }
+
+        /// Changes its own copy, while the caller's can be seen through `other`.
+        pub fn changed(mut self, other: &mut Self, at: usize) -> Self {
+            other.rows[1][at] = 1000;
+            self.rows[0][at] += self.rows[1][at];
+            self.rows = [self.rows[1], self.rows[0], self.rows[3], self.rows[2]];
+            self
+        }
+
+        pub fn total(&self) -> u32 {
+            let mut total = u32::from(self.flag) + u32::from(self.tail.0) + self.tail.1 as u32;
+            for (i, row) in self.rows.iter().enumerate() {
+                total += row.iter().map(|&v| u32::from(v) * (i as u32 + 1)).sum::<u32>();
+            }
+            total
+        }
+    }
+
+    impl Reader<'_> {
+        pub fn advance(&mut self, by: usize) {
+            self.seen[by % 2] = self.rest.first();
+            self.rest = &self.rest[by..];
+        }
+    }
+
+    pub fn big_values(seed: u32) -> u32 {
+        let (mut a, at) = (Big::new(seed), seed as usize % 90);
+        let b = a.changed(&mut a, at);
+        let c = Big::new(seed + 1).changed(&mut a, 3);
+        let mut chosen = if seed > 2 { b } else { c };
+        chosen.rows = [chosen.rows[1]; 4];
+        a.total() + 3 * b.total() + 5 * c.total() + 7 * chosen.total() + u32::from(Big::new(seed).rows[2][at])
+    }
+
+    pub fn pointers_in_memory(x: &[u32], i: usize) -> u32 {
+        let mut reader = Reader { rest: x, seen: [None; 2] };
+        reader.advance(i);
+        reader.advance(1);
+        let (small, large) = PAIRS[i % 3];
+        reader.rest[0] + reader.seen[0].map_or(0, |v| v * 100) + u32::from(small) + large.unwrap_or(5)
+    }
+
+    pub fn awkward_names(r#loop: u32) -> u32 {
+        fn u32(__item: u32, __at: &mut [u32; 2]) -> u32 {
+            __at[1] += __item;
+            __at[0]
+        }
+        let (r#gen, mut __value, __rt, größe) = (r#loop + 1, [r#loop, 2], 3, 4);
+        let loop_0 = u32(r#gen, &mut __value) + u32(__rt, &mut __value);
+        loop_0 + __value[1] * größe
+    }
+}
+
+#[kernel]
+fn all_of_them(x: &[u32], #[each] out: &mut [u32; 3]) {
+    let i = global_id(0);
+    *out = [values::big_values(x[i]), values::pointers_in_memory(x, i), values::awkward_names(x[i])];
+}
+
+#[test]
+fn values_in_memory_behave_as_in_rust() -> Result<()> {
+    let (dev, x) = (oxcl_tests::device(), [3, 1, 4, 1, 5, 92, 6, 5]);
+    let mut out = dev.zeros::<[u32; 3]>(6)?;
+    all_of_them::launch(dev, 6, &dev.upload(&x)?, &mut out)?;
+    let expected = |i| [values::big_values(x[i]), values::pointers_in_memory(&x, i), values::awkward_names(x[i])];
+    assert_eq!(out.to_vec()?, (0..6).map(expected).collect::<Vec<_>>());
+    Ok(())
+}
+
+#[kernel(local_size = 2)]
+fn huge_arrays(at: usize, out: &mut [u32]) {
+    let mut mine = [global_id(0) as u32; 1 << 16];
+    mine[at] += 10;
+    barrier();
+    let copy = mine;
+    mine[at] = 0;
+    out[global_id(0)] = copy[at] + copy[at + 1] + mine[at];
+}
+
+#[test]
+fn private_arrays_take_no_stack() {
+    let run = || {
+        let dev = Device::host();
+        let mut out = dev.zeros::<u32>(4)?;
+        huge_arrays::launch(&dev, 4, 60_000, &mut out)?;
+        out.to_vec()
+    };
+    let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(run).unwrap();
+    assert_eq!(thread.join().unwrap().unwrap(), [10, 12, 14, 16]);
+}
