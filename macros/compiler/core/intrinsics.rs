@@ -28,6 +28,7 @@ fn min<T>(a: T, b: T) -> T;
 fn max<T>(a: T, b: T) -> T;
 fn reinterpret<T, U>(x: T) -> U;
 fn assume_uniform<T>(x: T) -> T;
+fn given<T>(x: T, condition: bool) -> T;
 fn count_ones<T>(x: T) -> u32;
 fn leading_zeros<T>(x: T) -> u32;
 fn rotate_left<T>(x: T, n: u32) -> T;

@@ -6,14 +6,23 @@ fn distance<T: Integer>(start: T, end: T) -> usize {
     if T::BITS > 64 && distance >> 64u32 != 0 { usize::MAX } else { distance as usize }
 }
 
+// That an item is in its range does not show in its arithmetic, and proofs of bounds need it.
+fn before_end<T: Integer>(item: T, start: T, end: T) -> T {
+    if T::BITS > 64 { item } else { intrinsics::given(item, start <= item && item < end) }
+}
+
+fn up_to_end<T: Integer>(item: T, start: T, end: T) -> T {
+    if T::BITS > 64 { item } else { intrinsics::given(item, start <= item && item <= end) }
+}
+
 impl<T: Integer> Iterator for Range<T> {
     type Item = T;
     const __DENSE: bool = T::BITS <= 64;
     const __PURE: bool = T::BITS <= 64;
 
     fn __slots(&self) -> usize { if self.start < self.end { distance(self.start, self.end) } else { 0 } }
-    fn __at(&mut self, i: usize) -> T { self.start + i as T }
-    fn __at_back(&mut self, i: usize) -> T { self.end - 1 - i as T }
+    fn __at(&mut self, i: usize) -> T { before_end(self.start + i as T, self.start, self.end) }
+    fn __at_back(&mut self, i: usize) -> T { before_end(self.end - 1 - i as T, self.start, self.end) }
     fn __pass(&mut self, n: usize) -> usize { pass_front(self, n) }
 
     fn __trim(&mut self, front: usize, back: usize) {
@@ -73,8 +82,8 @@ impl<T: Integer> Iterator for RangeInclusive<T> {
         (T::BITS >= 64 && !self.is_empty() && distance(self.start, self.end) == usize::MAX) as usize
     }
 
-    fn __at(&mut self, i: usize) -> T { self.start + i as T }
-    fn __at_back(&mut self, i: usize) -> T { self.end - i as T }
+    fn __at(&mut self, i: usize) -> T { up_to_end(self.start + i as T, self.start, self.end) }
+    fn __at_back(&mut self, i: usize) -> T { up_to_end(self.end - i as T, self.start, self.end) }
     fn __pass(&mut self, n: usize) -> usize { pass_front(self, n) }
 
     fn __trim(&mut self, front: usize, back: usize) {

@@ -1,6 +1,23 @@
-//! Removes the checks that cannot fail.
+//! Removes checks, and 64-bit arithmetic, that a kernel does not need.
+//!
+//! A check that can never fail goes from every program. One that depends only on ids, counters, lengths and arguments
+//! becomes a claim, which the runtime tries to prove for each launch. `docs/speed.md` tells the whole story.
+//!
+//! - `analysis` walks a function, asking `knowledge` what holds at each check.
+//! - `launch` collects what only a launch can know, and encodes it as a proof.
+//! - `rewrite` writes the entry for launches of which the proof holds.
 
-use crate::ir::{Fault, Program};
+mod analysis;
+mod fast;
+mod helpers;
+mod knowledge;
+mod launch;
+mod rewrite;
+
+use self::analysis::{Fate, Findings, analyse};
+use self::knowledge::Origin;
+use crate::ir::{self, Block, Builtin, Expr, ExprKind, Fault, FunctionId, Program, Stmt, StmtKind};
+use crate::simplify;
 use crate::span::Span;
 
 pub struct Output {
@@ -32,14 +49,83 @@ pub struct Check {
 }
 
 /// Address spaces are known.
-pub fn run(program: Program) -> Output {
+pub fn run(mut program: Program) -> Output {
+    let entry = program.kernel.entry;
+    let mut changed = false;
+    for id in program.module.reachable(entry) {
+        if id != entry && ir::any_stmt(&program.module.functions[id].body, &mut |stmt| fault_of(stmt).is_some()) {
+            let findings = analyse(&program, id);
+            changed |= remove_needless(&mut program.module.functions[id].body, &findings);
+        }
+    }
+
+    let mut findings = analyse(&program, entry);
+    let inlined = helpers::inlined(&program);
+    let fast = match &inlined {
+        Some(inlined) => fast::derive(inlined, &mut analyse(inlined, entry)),
+        None => fast::derive(&program, &mut findings),
+    };
+    let fate = |id, stmt: &Stmt| if id == entry { findings.fate(stmt) } else { Fate::Kept(Origin::Unknown) };
+    let mut checks = list_checks(&program, fate);
+    let fast = fast.map(|(fast, of_fast)| {
+        checks.iter_mut().for_each(|check| (check.claims, check.why) = (0, TOO_LARGE));
+        checks.extend(of_fast);
+        fast
+    });
+    if fast.is_none() {
+        checks.iter_mut().for_each(|check| check.claims = u64::MAX);
+    }
+
+    changed |= remove_needless(&mut program.module.functions[entry].body, &findings);
+    if remove_hints(&mut program) || changed {
+        simplify::tidy(&mut program);
+    }
+    Output { checked: program, fast, checks }
+}
+
+const TOO_LARGE: &str = "the launch needs 64-bit indices";
+
+fn list_checks(program: &Program, fate: impl Fn(FunctionId, &Stmt) -> Fate) -> Vec<Check> {
     let mut checks = Vec::new();
     for id in program.module.reachable(program.kernel.entry) {
-        crate::ir::walk(&program.module.functions[id].body, &mut |stmt| {
-            if let crate::ir::StmtKind::Check(_, fault) | crate::ir::StmtKind::Fault(fault) = &stmt.kind {
-                checks.push(Check { span: stmt.span, fault: fault.clone(), claims: u64::MAX, why: "it is not proved" });
+        ir::walk(&program.module.functions[id].body, &mut |stmt| {
+            let Some(fault) = fault_of(stmt) else { return };
+            let (claims, why) = match fate(id, stmt) {
+                Fate::Needless => return,
+                Fate::Claimed(claim) => (1 << claim, "the sizes and arguments of this launch do not rule it out"),
+                Fate::Kept(Origin::Memory) => (u64::MAX, "it depends on a value that is read from memory"),
+                Fate::Kept(Origin::Loop) => (u64::MAX, "it depends on a variable that a loop changes"),
+                Fate::Kept(Origin::Unknown) => (u64::MAX, "it depends on a float or another value with no known range"),
+                Fate::Kept(Origin::Ids | Origin::Launch) => (u64::MAX, "no size or argument of a launch rules it out"),
+            };
+            checks.push(Check { span: stmt.span, fault: fault.clone(), claims, why });
+        });
+    }
+    checks
+}
+
+fn fault_of(stmt: &Stmt) -> Option<&Fault> {
+    if let StmtKind::Check(_, fault) | StmtKind::Fault(fault) = &stmt.kind { Some(fault) } else { None }
+}
+
+/// Says whether there were any.
+fn remove_needless(block: &mut Block, findings: &Findings) -> bool {
+    let (before, mut removed) = (block.len(), false);
+    block.retain(|stmt| fault_of(stmt).is_none() || findings.fate(stmt) != Fate::Needless);
+    block.iter_mut().for_each(|stmt| stmt.blocks_mut(|inner| removed |= remove_needless(inner, findings)));
+    removed || block.len() < before
+}
+
+/// Removes what `core` says only for the sake of proofs, and says whether there was any.
+fn remove_hints(program: &mut Program) -> bool {
+    let mut removed = false;
+    for id in program.module.reachable(program.kernel.entry) {
+        ir::walk_exprs_mut(&mut program.module.functions[id].body, &mut |expr: &mut Expr| {
+            if let ExprKind::Builtin(Builtin::Given, args) = &mut expr.kind {
+                *expr = args.swap_remove(0);
+                removed = true;
             }
         });
     }
-    Output { checked: program, fast: None, checks }
+    removed
 }

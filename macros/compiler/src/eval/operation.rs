@@ -27,7 +27,7 @@ pub fn apply<E>(expr: &Expr, bits: &mut impl FnMut(&Expr) -> Result<u64, E>) -> 
                 *value = bits(arg)?;
             }
             match (builtin, &args[0].ty) {
-                (Builtin::Reinterpret | Builtin::AssumeUniform, _) => Some(values[0]),
+                (Builtin::Reinterpret | Builtin::AssumeUniform | Builtin::Given, _) => Some(values[0]),
                 (_, Ty::F32) => single::builtin(*builtin, values),
                 (_, Ty::F64) => double::builtin(*builtin, values),
                 (_, ty) => integer_builtin(*builtin, integer(ty), values),

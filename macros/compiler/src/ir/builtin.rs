@@ -34,6 +34,8 @@ intrinsics! {
         Reinterpret "reinterpret",
         /// Its argument, which the divergence check takes to be the same for the whole group.
         AssumeUniform "assume_uniform",
+        /// Its first argument. The second is a condition that `core` knows to hold, and on which `bounds` relies.
+        Given "given",
 
         CountOnes "count_ones",
         LeadingZeros "leading_zeros",

@@ -197,6 +197,7 @@ impl<'a> Verifier<'a> {
             ExprKind::Cast(value) => value.ty.is_scalar() && ty.is_scalar(),
             ExprKind::Builtin(Builtin::AssumeUniform, args) => matches!(&args[..], [value] if value.ty == *ty),
             ExprKind::Builtin(_, args) => !args.is_empty() && ty.is_scalar() && args.iter().all(|a| a.ty.is_scalar()),
+            ExprKind::Query(Query::Proved, claim) => *claim < 64 && *ty == Ty::Bool,
             ExprKind::Query(query, dimension) => {
                 *dimension < 3 && *ty == if *query == Query::InRange { Ty::Bool } else { Ty::U64 }
             }

@@ -25,7 +25,7 @@ fn form(builtin: Builtin) -> Form {
         Builtin::Min => ByType("min", "fmin"),
         Builtin::Max => ByType("max", "fmax"),
         Builtin::Reinterpret => Reinterpret,
-        Builtin::AssumeUniform => Identity,
+        Builtin::AssumeUniform | Builtin::Given => Identity,
         Builtin::CountOnes => Call("popcount"),
         Builtin::LeadingZeros => Call("clz"),
         Builtin::RotateLeft => Call("rotate"),

@@ -1,0 +1,196 @@
+//! Statements, and the joins of the paths through them.
+
+use la_arena::RawIdx;
+
+use super::{Analysis, index};
+use crate::bounds::knowledge::{Cause, Mark, Origin, Path, Term};
+use crate::bounds::launch::{Hypothesis, Range};
+use crate::ir::{self, Expr, FaultKind, Label, Stmt, StmtKind, VarId};
+
+/// With more ways out of one block than this, all that it assigns is forgotten, so that the work stays linear.
+const MAX_EXITS: usize = 64;
+
+/// A block or a loop that is being walked.
+pub struct Scope {
+    label: Label,
+    start: Mark,
+    exits: Vec<Path>,
+    /// What a loop supposes of its variables.
+    pub hypotheses: Vec<(VarId, Hypothesis)>,
+}
+
+impl<'a> Analysis<'a> {
+    /// Says whether control may run off its end.
+    pub(super) fn block(&mut self, block: &'a [Stmt]) -> bool {
+        block.iter().all(|stmt| self.stmt(stmt))
+    }
+
+    fn stmt(&mut self, stmt: &'a Stmt) -> bool {
+        self.position += 1;
+        match &stmt.kind {
+            StmtKind::Assign(place, value) => {
+                if let Some(var) = place.as_var() {
+                    let term = self.stored(value);
+                    self.knows.assign(index(var), term);
+                } else {
+                    self.visit(value);
+                    self.visit(place);
+                    stmt.assigned().into_iter().for_each(|var| self.forget(var, Origin::Unknown));
+                }
+            }
+            StmtKind::Call { result, .. } | StmtKind::Effect { result, .. } => {
+                stmt.exprs(|arg| self.visit(arg));
+                let origin = if let StmtKind::Call { .. } = stmt.kind { Origin::Unknown } else { Origin::Memory };
+                result.iter().for_each(|&var| self.forget(var, origin));
+            }
+            StmtKind::Reserve(_) | StmtKind::Print(_) => {}
+            StmtKind::Check(condition, fault) => {
+                let condition = self.integer(condition);
+                if fault.kind == FaultKind::Index {
+                    self.mark_sizes(condition);
+                }
+                self.check(stmt, condition);
+            }
+            StmtKind::Fault(_) => {
+                // Without it, a helper could end without a result.
+                if self.is_entry {
+                    self.decide(stmt, Range::POSSIBLE, self.guard <= Origin::Ids, self.guard);
+                }
+                return false;
+            }
+            StmtKind::If(condition, then, otherwise) => return self.branch(condition, then, otherwise),
+            StmtKind::Block(label, body) => {
+                self.enter(*label, Vec::new());
+                if self.block(body) {
+                    self.exit(*label);
+                }
+                return self.leave(body);
+            }
+            StmtKind::Loop(label, body) => return self.endless(*label, body),
+            StmtKind::For(each) => return self.counted(each),
+            StmtKind::Break(label) => {
+                self.exit(*label);
+                return false;
+            }
+            StmtKind::Continue(label) => {
+                self.repeat(*label);
+                return false;
+            }
+            StmtKind::Return(_) => return false,
+        }
+        true
+    }
+
+    fn branch(&mut self, condition: &'a Expr, then: &'a [Stmt], otherwise: &'a [Stmt]) -> bool {
+        let condition = self.integer(condition);
+        let (start, outer) = (self.knows.mark(), self.guard);
+        let mut paths = Vec::new();
+        for (truth, arm) in [(true, then), (false, otherwise)] {
+            self.knows.assume(condition, truth, Cause::Branch);
+            self.guard = self.knows.origin(condition);
+            if self.block(arm) {
+                if !truth && paths.is_empty() {
+                    return true;
+                }
+                paths.push(self.knows.path_since(start));
+            }
+            self.knows.undo(start);
+        }
+        self.guard = outer;
+        self.join(paths, Some(condition))
+    }
+
+    pub(super) fn enter(&mut self, label: Label, hypotheses: Vec<(VarId, Hypothesis)>) {
+        self.scopes.push(Scope { label, start: self.knows.mark(), exits: Vec::new(), hypotheses });
+    }
+
+    fn scope(&self, label: Label) -> usize {
+        self.scopes.iter().rposition(|scope| scope.label == label).expect("a jump has a target")
+    }
+
+    /// Control leaves the scope of this label from here.
+    pub(super) fn exit(&mut self, label: Label) {
+        let at = self.scope(label);
+        let scope = &mut self.scopes[at];
+        if scope.exits.len() <= MAX_EXITS {
+            scope.exits.push(self.knows.path_since(scope.start));
+        }
+    }
+
+    /// Control goes back to the head of this loop from here.
+    pub(super) fn repeat(&mut self, label: Label) {
+        let scope = &self.scopes[self.scope(label)];
+        for (var, hypothesis) in scope.hypotheses.clone() {
+            let range = self.knows.arriving(self.knows.var(index(var)), scope.start);
+            self.knows.ranges.confirm(hypothesis, range);
+        }
+    }
+
+    /// Goes back to the start of the innermost scope.
+    pub(super) fn rewind(&mut self) {
+        self.knows.undo(self.scopes[self.scopes.len() - 1].start);
+    }
+
+    /// Goes on after the innermost scope, which has this body, if anything leaves it.
+    pub(super) fn leave(&mut self, body: &'a [Stmt]) -> bool {
+        let Scope { start, exits, .. } = self.scopes.pop().expect("a scope was entered");
+        self.knows.undo(start);
+        if exits.len() <= MAX_EXITS {
+            return self.join(exits, None);
+        }
+        ir::walk(body, &mut |stmt| stmt.assigned().into_iter().for_each(|var| self.forget(var, Origin::Unknown)));
+        true
+    }
+
+    /// Goes on from the end of any of these paths, which all start here.
+    fn join(&mut self, mut paths: Vec<Path>, condition: Option<Term>) -> bool {
+        if paths.iter().any(|path| !path.is_impossible()) {
+            paths.retain(|path| !path.is_impossible());
+        }
+        match &paths[..] {
+            [] => return false,
+            [only] => {
+                self.knows.follow(only);
+                return true;
+            }
+            _ => {}
+        }
+        let mut vars: Vec<usize> = paths.iter().flat_map(Path::assigned).collect();
+        vars.sort_unstable();
+        vars.dedup();
+        let (followed, dropped): (Vec<usize>, Vec<usize>) = vars.into_iter().partition(|&var| self.is_followed(var));
+
+        let mut values = vec![Vec::new(); followed.len()];
+        let start = self.knows.mark();
+        for path in paths.iter().filter(|_| !followed.is_empty()) {
+            self.knows.follow(path);
+            for (&var, values) in followed.iter().zip(&mut values) {
+                let term = self.knows.var(var);
+                values.push((term, self.knows.arriving(term, start)));
+            }
+            self.knows.undo(start);
+        }
+        for (var, values) in followed.into_iter().zip(values) {
+            let term = self.knows.merge(&values, condition);
+            self.knows.assign(var, term);
+        }
+        dropped.into_iter().for_each(|var| self.forget(var_id(var), Origin::Unknown));
+        true
+    }
+
+    /// Whether a variable is an integer that may still be wanted. Most are temporaries of one arm.
+    fn is_followed(&self, var: usize) -> bool {
+        let usage = self.survey.var(var);
+        super::values::int_of(&self.function.vars[var_id(var)].ty).is_some()
+            && (usage.assignments > 1 || usage.last_mention >= self.position)
+    }
+
+    pub(super) fn forget(&mut self, var: VarId, origin: Origin) {
+        let term = self.unknown(&self.function.vars[var].ty, origin);
+        self.knows.assign(index(var), term);
+    }
+}
+
+fn var_id(var: usize) -> VarId {
+    VarId::from_raw(RawIdx::from_u32(var as u32))
+}

@@ -1,0 +1,165 @@
+//! What a launch decides: parameters, sizes and the ranges of ids.
+
+use oxcl_proof::{Input, Interval, Op};
+
+use super::regions::Contents;
+use super::values::int_of;
+use super::{Analysis, index};
+use crate::bounds::knowledge::{BOOL, Kind, Origin, Term, U64, values_of};
+use crate::bounds::launch::Range;
+use crate::ir::{Access, Int, ParamKind, Query, Space};
+
+/// The runtime refuses work that ends beyond this.
+const MAX_ITEMS: i128 = u64::MAX as i128;
+const MAX_GROUP: i128 = u32::MAX as i128;
+/// How much of a term is searched for the arguments in it.
+const MAX_SEARCHED: usize = 64;
+
+#[derive(Default)]
+pub struct Inputs {
+    terms: Vec<(Input, Term)>,
+    queries: Vec<(Query, usize, Term)>,
+    pub sizes: Vec<Input>,
+}
+
+impl Analysis<'_> {
+    pub(super) fn bind_parameters(&mut self) {
+        self.function.params.iter().for_each(|&var| self.forget(var, Origin::Unknown));
+        if !self.is_entry {
+            return;
+        }
+        for (parameter, (param, vars)) in (0..).zip(self.program.entry_params()) {
+            let var = index(vars[0]);
+            let term = match (param.kind, int_of(&param.ty)) {
+                (ParamKind::Value, Some(int)) => {
+                    let input =
+                        Input::Value { parameter, offset: 0, bytes: int.bits.div_ceil(8) as u8, signed: int.signed };
+                    self.input(input, int, values_of(int))
+                }
+                (ParamKind::Value, None) => self.new_region(Contents::Argument(parameter, &param.ty)),
+                (ParamKind::Memory { access: Access::Read, space: Space::Global | Space::Constant, .. }, _) => {
+                    self.new_region(Contents::Unknown)
+                }
+                _ => self.knows.var(var),
+            };
+            self.knows.assign(var, term);
+
+            if let &[_, var] = vars {
+                let size = param.ty.host_layout().map_or(0, |(size, _)| size);
+                let most = (isize::MAX as u64).checked_div(size).unwrap_or(u64::MAX);
+                let length = self.input(Input::Length { parameter }, U64, Interval::new(0, most.into()));
+                self.knows.assign(index(var), length);
+            }
+        }
+    }
+
+    pub(super) fn input(&mut self, input: Input, int: Int, values: Interval) -> Term {
+        if let Some(&(_, term)) = self.inputs.terms.iter().find(|known| known.0 == input) {
+            return term;
+        }
+        let range = self.knows.ranges.input(input, values);
+        let term = self.knows.fresh(Kind::Input(input), int, Origin::Launch, range);
+        self.inputs.terms.push((input, term));
+        term
+    }
+
+    pub(super) fn query(&mut self, query: Query, axis: usize) -> Term {
+        if let Some(&(.., term)) = self.inputs.queries.iter().find(|known| (known.0, known.1) == (query, axis)) {
+            return term;
+        }
+        let (at, sizes) = (axis as u8, Interval::new(1, MAX_ITEMS));
+        let term = match query {
+            Query::WorkSize => self.input(Input::WorkSize(at), U64, sizes),
+            Query::GlobalSize => self.input(Input::GlobalSize(at), U64, sizes),
+            Query::NumGroups => self.input(Input::NumGroups(at), U64, sizes),
+            Query::LocalSize => match self.program.kernel.local_size {
+                Some(size) => self.knows.constant(size[axis].into(), U64),
+                None => self.input(Input::LocalSize(at), U64, Interval::new(1, MAX_GROUP)),
+            },
+            Query::GlobalId => {
+                let first = self.knows.ranges.input(Input::Offset(at), Interval::new(0, MAX_ITEMS - 1));
+                let count = self.knows.ranges.input(Input::GlobalSize(at), sizes);
+                let ranges = &mut self.knows.ranges;
+                let from_zero = ranges.apply(Op::Lt, Range::of(values_of(U64)), count);
+                let mut range = ranges.apply(Op::Add, first, from_zero);
+                range.fixed.hi = MAX_ITEMS - 1;
+                self.knows.fresh(Kind::Leaf, U64, Origin::Ids, range)
+            }
+            Query::GroupId => {
+                let count = self.knows.ranges.input(Input::NumGroups(at), sizes);
+                self.id_below(count)
+            }
+            Query::LocalId => {
+                let count = self.group_size(axis);
+                self.id_below(count)
+            }
+            Query::SubgroupId | Query::SubgroupLane => {
+                let count = self.group_items();
+                self.id_below(count)
+            }
+            Query::SubgroupCount => {
+                let items = self.group_items();
+                let range = self.knows.ranges.apply(Op::Le, Range::of(sizes), items);
+                self.knows.fresh(Kind::Leaf, U64, Origin::Ids, range)
+            }
+            Query::SubgroupSize => {
+                self.knows.fresh(Kind::Leaf, U64, Origin::Ids, Range::of(Interval::new(1, MAX_GROUP)))
+            }
+            Query::InRange => self.in_range(),
+            Query::Proved => self.knows.unknown(BOOL, Origin::Unknown),
+        };
+        self.inputs.queries.push((query, axis, term));
+        term
+    }
+
+    fn id_below(&mut self, count: Range) -> Term {
+        let range = self.knows.ranges.apply(Op::Lt, Range::of(values_of(U64)), count);
+        self.knows.fresh(Kind::Leaf, U64, Origin::Ids, range)
+    }
+
+    /// Unlike the range of the query, this owes nothing to the guards around the first use.
+    fn group_size(&mut self, axis: usize) -> Range {
+        match self.program.kernel.local_size {
+            Some(size) => Range::point(size[axis].into()),
+            None => self.knows.ranges.input(Input::LocalSize(axis as u8), Interval::new(1, MAX_GROUP)),
+        }
+    }
+
+    fn group_items(&mut self) -> Range {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.group_size(axis));
+        let plane = self.knows.ranges.apply(Op::Mul, x, y);
+        let items = self.knows.ranges.apply(Op::Mul, plane, z);
+        self.knows.ranges.apply(Op::Le, items, Range::point(MAX_GROUP))
+    }
+
+    /// Only the dimensions that the kernel asks about are spelled out.
+    fn in_range(&mut self) -> Term {
+        let mut all = self.knows.unknown(BOOL, Origin::Ids);
+        for axis in (0..3).filter(|&axis| self.survey.axes[axis]).collect::<Vec<_>>() {
+            let first = self.input(Input::Offset(axis as u8), U64, Interval::new(0, MAX_ITEMS - 1));
+            let (id, size) = (self.query(Query::GlobalId, axis), self.query(Query::WorkSize, axis));
+            let end = self.knows.binary(Op::Add, first, size);
+            let is_before = self.knows.binary(Op::Lt, id, end);
+            all = self.knows.binary(Op::BitAnd, all, is_before);
+        }
+        all
+    }
+
+    /// Notes that the arguments which a term grows with are sizes.
+    pub(super) fn mark_sizes(&mut self, term: Term) {
+        let mut pending = vec![term];
+        for _ in 0..MAX_SEARCHED {
+            let Some(term) = pending.pop() else { return };
+            match self.knows.kind(term) {
+                Kind::Input(input @ Input::Value { .. }) if !self.inputs.sizes.contains(&input) => {
+                    self.inputs.sizes.push(input)
+                }
+                Kind::Binary(Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Max | Op::Lt, a, b)
+                | Kind::Choice(_, a, b) => pending.extend([a, b]),
+                Kind::Binary(Op::Rem, _, operand) | Kind::Cast(operand) => pending.push(operand),
+                Kind::Binary(Op::BitXor, operand, _) if self.knows.int(term) == BOOL => pending.push(operand),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Loops. The body is walked once, so each variable that it assigns needs a term that is right for every iteration.
+
+use std::collections::BTreeMap;
+
+use oxcl_proof::Op;
+
+use super::values::int_of;
+use super::{Analysis, index};
+use crate::bounds::knowledge::{Cause, Kind, Origin, Term, U64, values_of};
+use crate::bounds::launch::{Hypothesis, Range};
+use crate::ir::{self, BinaryOp, Builtin, Expr, ExprKind, For, Label, Stmt, StmtKind, Ty, VarId};
+
+/// How a loop's body assigns to one variable.
+#[derive(Default)]
+struct Updates<'a> {
+    count: u32,
+    /// How many can only bring a natural number nearer to zero.
+    shrinking: u32,
+    /// Whether one seems to raise it, or to lower it. This only chooses what is worth supposing.
+    rises: bool,
+    falls: bool,
+    /// The last one that adds or subtracts, outside any inner loop.
+    stride: Option<Stride<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Stride<'a> {
+    op: Op,
+    by: &'a Expr,
+    /// Whether every iteration that is followed by another runs it.
+    is_certain: bool,
+}
+
+/// A variable that is `first ± steps * by`.
+struct Induction {
+    var: VarId,
+    first: Term,
+    op: Op,
+    by: Term,
+    is_certain: bool,
+}
+
+impl<'a> Analysis<'a> {
+    pub(super) fn endless(&mut self, label: Label, body: &'a [Stmt]) -> bool {
+        let hypotheses = self.head(updates(body, false));
+        self.enter(label, hypotheses);
+        if self.block(body) {
+            self.repeat(label);
+        }
+        self.leave(body)
+    }
+
+    pub(super) fn counted(&mut self, each: &'a For) -> bool {
+        let (start, end) = (self.measured(&each.start), self.measured(&each.end));
+        self.mark_sizes(start);
+        self.mark_sizes(end);
+        let continues =
+            ir::any_stmt(&each.body, &mut |stmt| matches!(stmt.kind, StmtKind::Continue(to) if to == each.label));
+        let mut updates = updates(&each.body, !continues);
+        updates.entry(each.counter).or_default();
+        let inductions: Vec<_> = updates.keys().filter_map(|&var| self.induction(var, &updates)).collect();
+        inductions.iter().for_each(|induction| drop(updates.remove(&induction.var)));
+        updates.remove(&each.counter);
+        let hypotheses = self.head(updates);
+        self.enter(each.label, hypotheses);
+
+        let int = self.knows.int(start);
+        let origin = self.knows.origin(start).max(self.knows.origin(end)).max(Origin::Ids);
+        let counter = self.knows.unknown(int, origin);
+        self.knows.assign(index(each.counter), counter);
+        self.knows.order(start, counter, false, Cause::Fact);
+        self.knows.order(counter, end, !each.inclusive, Cause::Branch);
+        for induction in &inductions {
+            let (now, first) = (self.knows.cast(counter, U64), self.knows.cast(start, U64));
+            let mut steps = self.knows.binary(Op::Sub, now, first);
+            if !induction.is_certain {
+                let (most, fewer) = (steps, self.knows.unknown(U64, Origin::Loop));
+                self.knows.order(fewer, most, false, Cause::Fact);
+                steps = fewer;
+            }
+            self.advance(induction, steps);
+        }
+        if self.block(&each.body) {
+            self.repeat(each.label);
+        }
+
+        self.rewind();
+        for induction in &inductions {
+            let steps = self.trips(start, end, each.inclusive);
+            self.advance(induction, steps);
+        }
+        self.exit(each.label);
+        self.leave(&each.body)
+    }
+
+    fn induction(&mut self, var: VarId, all: &BTreeMap<VarId, Updates<'a>>) -> Option<Induction> {
+        let Updates { count: 1, stride: Some(Stride { op, by, is_certain }), .. } = all[&var] else { return None };
+        let first = self.knows.var(index(var));
+        let changes = by.any(&mut |expr| match expr.kind {
+            ExprKind::Var(var) => all.contains_key(&var) || self.survey.var(index(var)).is_addressed,
+            ExprKind::Deref(_) | ExprKind::LocalMemory(_) => true,
+            // It might not be evaluated, and then what it takes for granted need not hold.
+            ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, ..) | ExprKind::Builtin(Builtin::Given, _) => true,
+            _ => false,
+        });
+        if changes || first == Term::UNDEFINED || !matches!(by.ty, Ty::Int(_)) {
+            return None;
+        }
+        let records = std::mem::replace(&mut self.records, false);
+        let by = self.integer(by);
+        self.records = records;
+        Some(Induction { var, first, op, by, is_certain })
+    }
+
+    fn advance(&mut self, induction: &Induction, steps: Term) {
+        let steps = self.knows.cast(steps, self.knows.int(induction.first));
+        let distance = self.knows.binary(Op::Mul, steps, induction.by);
+        let value = self.knows.binary(induction.op, induction.first, distance);
+        self.knows.assign(index(induction.var), value);
+    }
+
+    /// Some number of iterations, up to all of them.
+    fn trips(&mut self, start: Term, end: Term, inclusive: bool) -> Term {
+        let (start, end) = (self.knows.range(start), self.knows.range(end));
+        let ranges = &mut self.knows.ranges;
+        let distance = ranges.apply(Op::Sub, end, start);
+        let all = ranges.apply(Op::Add, distance, Range::point(inclusive.into()));
+        let most = ranges.apply(Op::Max, all, Range::point(0));
+        let range = ranges.apply(Op::Le, Range::of(values_of(U64)), most);
+        self.knows.fresh(Kind::Leaf, U64, Origin::Loop, range)
+    }
+
+    /// Gives each variable the term that it has at the head of any iteration.
+    fn head(&mut self, all: BTreeMap<VarId, Updates>) -> Vec<(VarId, Hypothesis)> {
+        let mut hypotheses = Vec::new();
+        for (var, updates) in all {
+            let first = self.knows.var(index(var));
+            let Some(int) = int_of(&self.function.vars[var].ty).filter(|_| first != Term::UNDEFINED) else {
+                self.forget(var, Origin::Loop);
+                continue;
+            };
+            let (all_values, initial) = (Range::of(values_of(int)), self.knows.range(first));
+            if updates.shrinking == updates.count && initial.fixed.lo >= 0 {
+                let natural = self.knows.ranges.apply(Op::Ge, all_values, Range::point(0));
+                let head = self.knows.fresh(Kind::Leaf, int, Origin::Loop, natural);
+                self.knows.order(head, first, false, Cause::Fact);
+                self.knows.assign(index(var), head);
+                continue;
+            }
+            let mut range = all_values;
+            for (op, is_hopeless) in [(Op::Ge, updates.falls), (Op::Le, updates.rises)] {
+                let guess = self.knows.ranges.apply(op, all_values, initial);
+                if !is_hopeless
+                    && !initial.wild
+                    && guess != all_values
+                    && let Some(hypothesis) = self.knows.ranges.suppose(guess)
+                {
+                    range = self.knows.ranges.apply(op, range, hypothesis.range);
+                    hypotheses.push((var, hypothesis));
+                }
+            }
+            let origin = Origin::Loop.max(self.knows.origin(first));
+            let head = self.knows.fresh(Kind::Leaf, int, origin, range);
+            self.knows.assign(index(var), head);
+        }
+        hypotheses
+    }
+}
+
+/// `is_certain` says that the body runs to its end whenever the loop goes on.
+fn updates(body: &[Stmt], is_certain: bool) -> BTreeMap<VarId, Updates<'_>> {
+    let mut all = BTreeMap::new();
+    collect(body, Some(is_certain), &mut all);
+    all
+}
+
+/// `is_certain` is absent inside an inner loop.
+fn collect<'a>(block: &'a [Stmt], is_certain: Option<bool>, all: &mut BTreeMap<VarId, Updates<'a>>) {
+    for stmt in block {
+        if let Some(var) = stmt.assigned() {
+            let updates = all.entry(var).or_default();
+            updates.count += 1;
+            match &stmt.kind {
+                StmtKind::Assign(place, value) if place.as_var().is_some() => updates.add(var, value, is_certain),
+                _ => (updates.rises, updates.falls) = (true, true),
+            }
+        }
+        let is_loop = matches!(stmt.kind, StmtKind::Loop(..) | StmtKind::For(_));
+        stmt.blocks(|inner| collect(inner, is_certain.filter(|_| !is_loop).map(|_| false), all));
+    }
+}
+
+impl<'a> Updates<'a> {
+    fn add(&mut self, var: VarId, value: &'a Expr, is_certain: Option<bool>) {
+        let Ty::Int(int) = value.ty else { return (self.rises, self.falls) = (true, true) };
+        let (op, by) = match &value.kind {
+            ExprKind::Binary(op, a, by) if a.as_var() == Some(var) => (*op, &**by),
+            ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Mul), by, b) if b.as_var() == Some(var) => (*op, &**by),
+            ExprKind::Deref(_) | ExprKind::Index(..) | ExprKind::Undefined => {
+                return (self.rises, self.falls) = (true, true);
+            }
+            _ => return,
+        };
+        let is_positive = !int.signed || by.as_const().is_some_and(|bits| int.value(bits) > 0);
+        match op {
+            BinaryOp::Shr | BinaryOp::Rem | BinaryOp::BitAnd => self.shrinking += 1,
+            BinaryOp::Div if is_positive => self.shrinking += 1,
+            BinaryOp::Add | BinaryOp::Sub => {
+                let op = if op == BinaryOp::Add { Op::Add } else { Op::Sub };
+                self.stride = is_certain.map(|is_certain| Stride { op, by, is_certain });
+            }
+            _ => {}
+        }
+        self.rises |= is_positive && matches!(op, BinaryOp::Add | BinaryOp::Mul | BinaryOp::Shl);
+        self.falls |= is_positive && matches!(op, BinaryOp::Sub | BinaryOp::Div | BinaryOp::Shr);
+    }
+}

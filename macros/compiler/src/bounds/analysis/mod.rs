@@ -1,0 +1,136 @@
+//! Walks a function once, in order, and finds the fate of each check and which 64-bit values may fit in 32 bits.
+
+mod flow;
+mod inputs;
+mod loops;
+mod regions;
+mod survey;
+mod values;
+
+use std::collections::HashMap;
+
+use oxcl_proof::{Goal, Input, Op};
+
+pub use survey::{Survey, index};
+
+use super::knowledge::{Cause, Knowledge, Origin, Term};
+use super::launch::{Range, Ranges};
+use crate::ir::{Expr, Function, FunctionId, Program, Stmt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It cannot fail.
+    Needless,
+    /// It cannot fail in a launch that proves the claim of this number.
+    Claimed(u8),
+    /// What its condition depends on, that no launch can bound.
+    Kept(Origin),
+}
+
+/// A statement or an expression, for as long as its function is left alone.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct At(usize);
+
+impl At {
+    pub fn stmt(stmt: &Stmt) -> Self {
+        Self(std::ptr::from_ref(stmt).addr())
+    }
+
+    pub fn expr(expr: &Expr) -> Self {
+        Self(std::ptr::from_ref(expr).addr())
+    }
+}
+
+pub struct Findings {
+    pub survey: Survey,
+    /// The goals of claims and hypotheses are set.
+    pub ranges: Ranges,
+    /// The expressions that may fit in 32 bits, each with a range that is empty if it does.
+    pub excess: HashMap<At, Range>,
+    /// The arguments that are used as sizes, and so are expected to be small.
+    pub sizes: Vec<Input>,
+    fates: HashMap<At, Fate>,
+}
+
+impl Findings {
+    pub fn fate(&self, check: &Stmt) -> Fate {
+        self.fates.get(&At::stmt(check)).copied().unwrap_or(Fate::Kept(Origin::Unknown))
+    }
+}
+
+struct Analysis<'a> {
+    program: &'a Program,
+    function: &'a Function,
+    /// Only the entry's parameters are known at launch.
+    is_entry: bool,
+    survey: Survey,
+    knows: Knowledge,
+    inputs: inputs::Inputs,
+    regions: regions::Regions<'a>,
+    /// The blocks and loops around the current statement.
+    scopes: Vec<flow::Scope>,
+    /// What the latest branch on the way here depends on.
+    guard: Origin,
+    /// How many statements have been visited.
+    position: u32,
+    /// Off while an expression is looked at away from its place.
+    records: bool,
+    claims: usize,
+    fates: HashMap<At, Fate>,
+    excess: HashMap<At, Range>,
+}
+
+pub fn analyse(program: &Program, id: FunctionId) -> Findings {
+    let function = &program.module.functions[id];
+    let is_entry = id == program.kernel.entry;
+    let mut analysis = Analysis {
+        program,
+        function,
+        is_entry,
+        survey: Survey::of(function),
+        knows: Knowledge::new(function.vars.len()),
+        inputs: Default::default(),
+        regions: Default::default(),
+        scopes: Vec::new(),
+        guard: Origin::Launch,
+        position: 0,
+        records: is_entry,
+        claims: 0,
+        fates: HashMap::new(),
+        excess: HashMap::new(),
+    };
+    analysis.bind_parameters();
+    analysis.block(&function.body);
+    let Analysis { survey, knows, inputs, fates, excess, .. } = analysis;
+    Findings { survey, ranges: knows.ranges, excess, sizes: inputs.sizes, fates }
+}
+
+impl Analysis<'_> {
+    fn check(&mut self, stmt: &Stmt, condition: Term) {
+        let doubt = self.knows.doubt(condition);
+        let is_tame = doubt.depends_on_launch() && self.knows.is_tame(condition, true);
+        let fate = self.decide(stmt, doubt, is_tame, self.knows.origin(condition));
+        match fate {
+            Fate::Needless => {}
+            Fate::Claimed(_) => self.knows.assume(condition, true, Cause::Claim),
+            Fate::Kept(_) => self.knows.assume(condition, true, Cause::Fact),
+        }
+    }
+
+    /// Settles a statement that faults only if `doubt` is not empty.
+    fn decide(&mut self, stmt: &Stmt, doubt: Range, is_tame: bool, origin: Origin) -> Fate {
+        let failing = self.knows.ranges.apply(Op::Given, doubt, self.knows.reach);
+        let fate = if failing.fixed.is_empty() {
+            Fate::Needless
+        } else if is_tame && self.is_entry && failing.depends_on_launch() {
+            let claim = (self.claims % 64) as u8;
+            self.claims += 1;
+            self.knows.ranges.refute(failing, Goal::Claim(claim));
+            Fate::Claimed(claim)
+        } else {
+            Fate::Kept(origin)
+        };
+        self.fates.insert(At::stmt(stmt), fate);
+        fate
+    }
+}

@@ -1,0 +1,157 @@
+//! Memory that does not change: two loads from one place of it give one value.
+//!
+//! A pointer to such memory, and an array or a struct that is held by value, has the term of the place.
+
+use oxcl_proof::{Input, Interval, Op};
+
+use super::Analysis;
+use super::values::int_of;
+use crate::bounds::knowledge::{BOOL, Kind, Origin, Term, U64, values_of};
+use crate::bounds::launch::Range;
+use crate::ir::{Expr, ExprKind, Int, TableId, TableValue, Ty};
+
+#[derive(Clone, Copy)]
+pub enum Contents<'a> {
+    Unknown,
+    /// Those of the kernel's by-value parameter of this number.
+    Argument(u32, &'a Ty),
+    /// Made of constants.
+    Literal(&'a Expr),
+}
+
+#[derive(Default)]
+pub struct Regions<'a> {
+    /// Each with the range of its integers of one type, once that has been asked for.
+    contents: Vec<(Contents<'a>, Option<(Int, Interval)>)>,
+    tables: Vec<(TableId, Term)>,
+}
+
+impl<'a> Analysis<'a> {
+    pub(super) fn new_region(&mut self, contents: Contents<'a>) -> Term {
+        self.regions.contents.push((contents, None));
+        self.knows.fresh(Kind::Region(self.regions.contents.len() as u32 - 1), BOOL, Origin::Memory, Range::POSSIBLE)
+    }
+
+    /// A term for any value of this type.
+    pub(super) fn unknown(&mut self, ty: &Ty, origin: Origin) -> Term {
+        match ty {
+            Ty::Array(..) | Ty::Struct(_) => self.new_region(Contents::Unknown),
+            _ => self.knows.unknown(int_of(ty).unwrap_or(BOOL), origin),
+        }
+    }
+
+    /// The place that a pointer points to, or that holds an array or a struct, if it does not change.
+    pub(super) fn region(&mut self, expr: &'a Expr) -> Option<Term> {
+        match &expr.kind {
+            ExprKind::Var(_) => self.variable(expr).filter(|&term| self.is_place(term)),
+            ExprKind::AddressOf(place) => self.place(place),
+            ExprKind::Offset(pointer, by) => {
+                let (start, by) = (self.region(pointer), self.integer(by));
+                Some(self.located(Kind::Beyond(start?, by), [start?, by]))
+            }
+            ExprKind::Aggregate(_) | ExprKind::Repeat(_) if is_literal(expr) => {
+                Some(self.new_region(Contents::Literal(expr)))
+            }
+            // That a pointer is stored in such a place says nothing of where it points.
+            ExprKind::Table(_) | ExprKind::Deref(_) | ExprKind::Field(..) | ExprKind::Index(..) => {
+                self.place(expr).filter(|_| !matches!(expr.ty, Ty::Pointer(_)))
+            }
+            _ => {
+                self.visit(expr);
+                None
+            }
+        }
+    }
+
+    pub(super) fn load(&mut self, expr: &'a Expr, int: Int) -> Term {
+        let Some(place) = self.place(expr) else { return self.knows.unknown(int, Origin::Memory) };
+        if let Some((parameter, offset, _)) = self.in_argument(place) {
+            return self.input(
+                Input::Value { parameter, offset, bytes: int.bits.div_ceil(8) as u8, signed: int.signed },
+                int,
+                values_of(int),
+            );
+        }
+        let values = self.stored_in(place, int);
+        self.knows.shared(Kind::Load(place), int, [place; 2], values)
+    }
+
+    fn place(&mut self, expr: &'a Expr) -> Option<Term> {
+        let (whole, part) = match &expr.kind {
+            ExprKind::Table(table) => return Some(self.table(*table)),
+            ExprKind::Deref(pointer) => return self.region(pointer),
+            ExprKind::Field(of, field) => (self.region(of), self.knows.constant(*field as i128, U64)),
+            ExprKind::Index(of, at) => (self.region(of), self.integer(at)),
+            _ => return None,
+        };
+        Some(self.located(Kind::Part(whole?, part), [whole?, part]))
+    }
+
+    fn located(&mut self, kind: Kind, operands: [Term; 2]) -> Term {
+        self.knows.shared(kind, BOOL, operands, Interval::point(0))
+    }
+
+    fn is_place(&self, term: Term) -> bool {
+        matches!(self.knows.kind(term), Kind::Region(_) | Kind::Part(..) | Kind::Beyond(..))
+    }
+
+    fn table(&mut self, id: TableId) -> Term {
+        if let Some(&(_, term)) = self.regions.tables.iter().find(|table| table.0 == id) {
+            return term;
+        }
+        let contents = match &self.program.module.tables[id].value {
+            TableValue::Known(value) => Contents::Literal(value),
+            TableValue::Spliced(_) => Contents::Unknown,
+        };
+        let term = self.new_region(contents);
+        self.regions.tables.push((id, term));
+        term
+    }
+
+    /// The parameter that a place is part of, how many bytes into it, and its type.
+    fn in_argument(&self, place: Term) -> Option<(u32, u32, &'a Ty)> {
+        match self.knows.kind(place) {
+            Kind::Region(region)
+                if let Contents::Argument(parameter, ty) = self.regions.contents[region as usize].0 =>
+            {
+                Some((parameter, 0, ty))
+            }
+            Kind::Part(whole, part) => {
+                let part = usize::try_from(self.knows.as_const(part)?).ok()?;
+                let (parameter, start, ty) = self.in_argument(whole)?;
+                let offset = match ty {
+                    Ty::Struct(of) => of.layout.as_ref()?.offsets[part],
+                    Ty::Array(element, len) if (part as u64) < *len => element.host_layout()?.0 * part as u64,
+                    _ => return None,
+                };
+                Some((parameter, start.checked_add(offset.try_into().ok()?)?, ty.part(part)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The values of this type that are anywhere in the region of a place.
+    fn stored_in(&mut self, mut place: Term, int: Int) -> Interval {
+        while let Kind::Part(whole, _) | Kind::Beyond(whole, _) = self.knows.kind(place) {
+            place = whole;
+        }
+        let Kind::Region(region) = self.knows.kind(place) else { return values_of(int) };
+        match &mut self.regions.contents[region as usize] {
+            (_, Some((known, values))) if *known == int => *values,
+            (Contents::Literal(literal), remembered) => {
+                let mut values = Interval::EMPTY;
+                literal.walk(&mut |expr| {
+                    if let Some(bits) = expr.as_const().filter(|_| int_of(&expr.ty) == Some(int)) {
+                        values = Op::Hull.apply(values, Interval::point(int.value(bits)));
+                    }
+                });
+                remembered.insert((int, if values.is_empty() { values_of(int) } else { values })).1
+            }
+            _ => values_of(int),
+        }
+    }
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    !expr.any(&mut |part| !matches!(part.kind, ExprKind::Const(..) | ExprKind::Aggregate(_) | ExprKind::Repeat(_)))
+}

@@ -1,0 +1,197 @@
+//! Expressions, as terms.
+
+use oxcl_proof::{Interval, Op};
+
+use super::{Analysis, At, index};
+use crate::bounds::knowledge::{BOOL, Cause, Kind, Origin, Term, values_of};
+use crate::bounds::launch::Range;
+use crate::ir::{BinaryOp, Builtin, Expr, ExprKind, Int, Ty};
+
+pub fn int_of(ty: &Ty) -> Option<Int> {
+    match ty {
+        Ty::Int(int) => Some(*int),
+        Ty::Bool => Some(BOOL),
+        _ => None,
+    }
+}
+
+impl<'a> Analysis<'a> {
+    /// The term for an integer or a `bool`.
+    pub(super) fn integer(&mut self, expr: &'a Expr) -> Term {
+        let int = int_of(&expr.ty).expect("the expression is an integer");
+        let term = match &expr.kind {
+            ExprKind::Const(bits, _) => Some(self.knows.constant((*bits).into(), int)),
+            ExprKind::Var(_) => self.variable(expr),
+            ExprKind::Deref(_) | ExprKind::Field(..) | ExprKind::Index(..) => Some(self.load(expr, int)),
+            ExprKind::Query(query, axis) => Some(self.query(*query, *axis)),
+            ExprKind::Neg(operand) => Some(self.subtracted_from(0, operand, int)),
+            ExprKind::Not(operand) if int == BOOL => {
+                let operand = self.integer(operand);
+                Some(self.knows.not(operand))
+            }
+            ExprKind::Not(operand) => Some(self.subtracted_from(-1, operand, int)),
+            ExprKind::Binary(op, a, b) if int_of(&a.ty).is_some() => Some(self.operation(*op, a, b)),
+            ExprKind::And(a, b) => Some(self.lazy(Op::BitAnd, a, b)),
+            ExprKind::Or(a, b) => Some(self.lazy(Op::BitOr, a, b)),
+            ExprKind::Select(condition, then, otherwise) => Some(self.select(condition, [then, otherwise])),
+            ExprKind::Cast(operand) if int_of(&operand.ty).is_some() && int != BOOL => {
+                let operand = self.integer(operand);
+                Some(self.knows.cast(operand, int))
+            }
+            ExprKind::Builtin(builtin, args) if args.iter().all(|arg| int_of(&arg.ty).is_some()) => {
+                self.builtin(*builtin, args, int)
+            }
+            _ => {
+                expr.operands(|operand| self.visit(operand));
+                None
+            }
+        };
+        term.filter(|&term| term != Term::UNDEFINED).unwrap_or_else(|| self.knows.unknown(int, Origin::Unknown))
+    }
+
+    /// The same, noting whether it may fit in 32 bits.
+    pub(super) fn measured(&mut self, expr: &'a Expr) -> Term {
+        let term = self.integer(expr);
+        if let Ty::Int(Int { bits: 64, signed }) = expr.ty
+            && self.records
+        {
+            // Without `i32::MIN`, no signed division overflows.
+            let narrow = if signed {
+                Interval::new((-i32::MAX).into(), i32::MAX.into())
+            } else {
+                Interval::new(0, u32::MAX.into())
+            };
+            let range = self.knows.range(term);
+            let excess = self.knows.ranges.beyond(range, narrow);
+            if excess.fixed.is_empty() || (excess.depends_on_launch() && !range.wild) {
+                self.excess.insert(At::expr(expr), excess);
+            }
+        }
+        term
+    }
+
+    /// The term for a value of any type, as a variable would hold it.
+    pub(super) fn stored(&mut self, expr: &'a Expr) -> Term {
+        if matches!(expr.kind, ExprKind::Undefined) || self.variable(expr) == Some(Term::UNDEFINED) {
+            self.excess.insert(At::expr(expr), Range::EMPTY);
+            Term::UNDEFINED
+        } else if int_of(&expr.ty).is_some() {
+            self.measured(expr)
+        } else {
+            self.region(expr).unwrap_or_else(|| self.unknown(&expr.ty, Origin::Unknown))
+        }
+    }
+
+    /// Looks through an expression whose value does not matter, for what may be computed in 32 bits.
+    pub(super) fn visit(&mut self, expr: &'a Expr) {
+        let is_long = |expr: &Expr| matches!(expr.ty, Ty::Int(Int { bits: 64, .. }));
+        match &expr.kind {
+            ExprKind::Cast(operand) if is_long(operand) && expr.ty.is_float() => drop(self.measured(operand)),
+            ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, ..) => {
+                expr.operands(|operand| self.visit(operand))
+            }
+            ExprKind::Binary(_, a, _) if is_long(a) => drop(self.integer(expr)),
+            ExprKind::Builtin(..) if is_long(expr) => drop(self.integer(expr)),
+            ExprKind::Select(a, b, c) => {
+                [a, b, c].into_iter().for_each(|part| self.tentatively(|this| this.visit(part)))
+            }
+            ExprKind::And(a, b) | ExprKind::Or(a, b) => {
+                [a, b].into_iter().for_each(|part| self.tentatively(|this| this.visit(part)))
+            }
+            _ => expr.operands(|operand| self.visit(operand)),
+        }
+    }
+
+    /// What an expression that is just a variable holds, if that is followed.
+    pub(super) fn variable(&self, expr: &Expr) -> Option<Term> {
+        let var = index(expr.as_var()?);
+        (!self.survey.var(var).is_addressed).then(|| self.knows.var(var))
+    }
+
+    fn subtracted_from(&mut self, number: i128, operand: &'a Expr, int: Int) -> Term {
+        let (number, operand) = (self.knows.constant(number, int), self.integer(operand));
+        self.knows.binary(Op::Sub, number, operand)
+    }
+
+    fn operation(&mut self, op: BinaryOp, a: &'a Expr, b: &'a Expr) -> Term {
+        let needs_whole = op.is_comparison() || matches!(op, BinaryOp::Div | BinaryOp::Rem | BinaryOp::Shr);
+        let (a, b) =
+            if needs_whole { (self.measured(a), self.measured(b)) } else { (self.integer(a), self.integer(b)) };
+        match self.knows.origin(a) {
+            Origin::Loop if op.is_comparison() => self.mark_sizes(b),
+            Origin::Ids if matches!(op, BinaryOp::Div | BinaryOp::Rem) => self.mark_sizes(b),
+            _ => {}
+        }
+        let (op, a, b, is_inverted) = match op {
+            BinaryOp::Add => (Op::Add, a, b, false),
+            BinaryOp::Sub => (Op::Sub, a, b, false),
+            BinaryOp::Mul => (Op::Mul, a, b, false),
+            BinaryOp::Div => (Op::Div, a, b, false),
+            BinaryOp::Rem => (Op::Rem, a, b, false),
+            BinaryOp::BitAnd => (Op::BitAnd, a, b, false),
+            BinaryOp::BitOr => (Op::BitOr, a, b, false),
+            BinaryOp::BitXor => (Op::BitXor, a, b, false),
+            BinaryOp::Shl => (Op::Shl, a, b, false),
+            BinaryOp::Shr => (Op::Shr, a, b, false),
+            BinaryOp::Eq => (Op::Eq, a, b, false),
+            BinaryOp::Ne => (Op::Eq, a, b, true),
+            BinaryOp::Lt => (Op::Lt, a, b, false),
+            BinaryOp::Ge => (Op::Lt, a, b, true),
+            BinaryOp::Gt => (Op::Lt, b, a, false),
+            BinaryOp::Le => (Op::Lt, b, a, true),
+        };
+        let term = self.knows.binary(op, a, b);
+        if is_inverted { self.knows.not(term) } else { term }
+    }
+
+    fn lazy(&mut self, op: Op, a: &'a Expr, b: &'a Expr) -> Term {
+        let (a, b) = (self.integer(a), self.tentatively(|this| this.integer(b)));
+        self.knows.binary(op, a, b)
+    }
+
+    /// Looks at what may not be evaluated, and forgets what was learnt from it.
+    fn tentatively<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.knows.mark();
+        let found = look(self);
+        self.knows.undo(mark);
+        found
+    }
+
+    fn select(&mut self, condition: &'a Expr, [then, otherwise]: [&'a Expr; 2]) -> Term {
+        let condition = self.integer(condition);
+        let mark = self.knows.mark();
+        let values = [(true, then), (false, otherwise)].map(|(truth, arm)| {
+            self.knows.assume(condition, truth, Cause::Branch);
+            let term = self.stored(arm);
+            let range = self.knows.arriving(term, mark);
+            self.knows.undo(mark);
+            (term, range)
+        });
+        self.knows.merge(&values, Some(condition))
+    }
+
+    fn builtin(&mut self, builtin: Builtin, args: &'a [Expr], int: Int) -> Option<Term> {
+        let args: Vec<Term> = args.iter().map(|arg| self.measured(arg)).collect();
+        Some(match (builtin, &args[..]) {
+            (Builtin::Min, &[a, b]) => self.knows.binary(Op::Min, a, b),
+            (Builtin::Max, &[a, b]) => self.knows.binary(Op::Max, a, b),
+            (Builtin::AssumeUniform | Builtin::Reinterpret, &[value]) => self.knows.cast(value, int),
+            (Builtin::Given, &[value, condition]) => {
+                self.knows.assume(condition, true, Cause::Fact);
+                value
+            }
+            (Builtin::CountOnes | Builtin::LeadingZeros, &[value]) => {
+                let range = Range::of(Interval::new(0, self.knows.int(value).bits.into()));
+                self.knows.fresh(Kind::Leaf, int, self.knows.origin(value).max(Origin::Unknown), range)
+            }
+            (Builtin::MulHi, &[a, b]) if !int.signed => {
+                let (a, b, ranges) = (self.knows.range(a), self.knows.range(b), &mut self.knows.ranges);
+                let least = ranges.apply(Op::Min, a, b);
+                let bound = ranges.apply(Op::Max, least, Range::point(1));
+                let range = ranges.apply(Op::Lt, Range::of(values_of(int)), bound);
+                self.knows.fresh(Kind::Leaf, int, Origin::Unknown, range)
+            }
+            _ => return None,
+        })
+    }
+}

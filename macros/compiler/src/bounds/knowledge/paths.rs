@@ -1,0 +1,122 @@
+//! Undoes and redoes what was learnt along a path, and joins paths.
+
+use std::rc::Rc;
+
+use oxcl_proof::Op;
+
+use super::forms::Form;
+use super::{Kind, Knowledge, Origin, Term};
+use crate::bounds::launch::Range;
+
+#[derive(Clone)]
+pub(super) enum Change {
+    /// What it was, then what it is.
+    Var(usize, Term, Term),
+    Known(Term, Range, Range),
+    Relation(Term, Rc<Form>),
+}
+
+/// A state to go back to.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    changes: usize,
+    reach: Range,
+}
+
+/// What was learnt from a mark to some point.
+pub struct Path {
+    changes: Vec<Change>,
+    pub(super) reach: Range,
+}
+
+impl Path {
+    pub fn is_impossible(&self) -> bool {
+        self.reach.fixed.is_empty()
+    }
+
+    /// The variables that it assigns, some more than once.
+    pub fn assigned(&self) -> impl Iterator<Item = usize> {
+        self.changes.iter().filter_map(|change| if let Change::Var(var, ..) = change { Some(*var) } else { None })
+    }
+}
+
+impl Knowledge {
+    pub fn var(&self, var: usize) -> Term {
+        self.vars[var]
+    }
+
+    pub fn assign(&mut self, var: usize, value: Term) {
+        self.change(Change::Var(var, self.vars[var], value));
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { changes: self.trail.len(), reach: self.reach }
+    }
+
+    pub fn path_since(&self, mark: Mark) -> Path {
+        Path { changes: self.trail[mark.changes..].to_vec(), reach: self.reach }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        self.epoch += u32::from(self.trail.len() > mark.changes);
+        for change in self.trail.split_off(mark.changes).into_iter().rev() {
+            match change {
+                Change::Var(var, before, _) => self.vars[var] = before,
+                Change::Known(term, before, _) => self.entry_mut(term).known = before,
+                Change::Relation(term, _) => drop(self.entry_mut(term).relations.pop()),
+            }
+        }
+        self.reach = mark.reach;
+    }
+
+    /// Goes along a path again, from the mark where it started.
+    pub fn follow(&mut self, path: &Path) {
+        path.changes.iter().for_each(|change| self.change(change.clone()));
+        self.reach = path.reach;
+    }
+
+    /// The range of a term, if this point is reached at all.
+    pub fn arriving(&mut self, term: Term, since: Mark) -> Range {
+        let range = self.range(term);
+        if self.reach == since.reach { range } else { self.ranges.apply(Op::Given, range, self.reach) }
+    }
+
+    /// The term for whichever of these values arrives, each with its range then. With two, `condition` may say which.
+    pub fn merge(&mut self, values: &[(Term, Range)], condition: Option<Term>) -> Term {
+        let mut defined = values.iter().filter(|value| value.0 != Term::UNDEFINED);
+        let Some(&(first, mut range)) = defined.next() else { return Term::UNDEFINED };
+        let (mut origin, mut is_one) = (self.origin(first).max(Origin::Ids), true);
+        for &(term, more) in defined {
+            range = self.ranges.apply(Op::Hull, range, more);
+            origin = origin.max(self.origin(term));
+            is_one &= term == first;
+        }
+        let kind = match (condition, values) {
+            _ if is_one && (self.as_const(first).is_some() || values.iter().all(|value| value.0 == first)) => {
+                return first;
+            }
+            // It is looked at only after the paths that define it, so what they knew of it holds for this copy.
+            _ if is_one => Kind::Cast(first),
+            (Some(condition), &[(then, _), (otherwise, _)]) => Kind::Choice(condition, then, otherwise),
+            _ => Kind::Leaf,
+        };
+        self.fresh(kind, self.int(first), origin, range)
+    }
+
+    pub(super) fn set_known(&mut self, term: Term, known: Range) {
+        let before = self.entry(term).known;
+        if before != known {
+            self.change(Change::Known(term, before, known));
+        }
+    }
+
+    pub(super) fn change(&mut self, change: Change) {
+        match &change {
+            Change::Var(var, _, value) => self.vars[*var] = *value,
+            Change::Known(term, _, known) => self.entry_mut(*term).known = *known,
+            Change::Relation(term, form) => self.entry_mut(*term).relations.push(form.clone()),
+        }
+        self.epoch += u32::from(!matches!(change, Change::Var(..)));
+        self.trail.push(change);
+    }
+}

@@ -1,0 +1,242 @@
+//! Values, as the operations that made them. The same operation on the same terms is the same term.
+
+use std::rc::Rc;
+
+use oxcl_proof::{Input, Interval, Op};
+
+use super::Knowledge;
+use super::forms::Form;
+use crate::bounds::launch::Range;
+use crate::ir::Int;
+
+pub const BOOL: Int = Int { bits: 1, signed: false };
+pub const U64: Int = Int { bits: 64, signed: false };
+
+/// A deeper term is replaced by a leaf with its range, which bounds the cost of every question.
+const MAX_DEPTH: u8 = 20;
+/// How many of a term's latest users are searched for one that is asked for again.
+const USERS_SEARCHED: usize = 48;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Term(u32);
+
+impl Term {
+    /// A value that is never looked at.
+    pub const UNDEFINED: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Const(i128),
+    Input(Input),
+    /// Equal to no other term.
+    Leaf,
+    /// As in Rust. `Lt` and `Eq` are the only comparisons, and `!a` is `a ^ true`.
+    Binary(Op, Term, Term),
+    Cast(Term),
+    /// A condition, and the values if it holds and if not.
+    Choice(Term, Term, Term),
+    /// The term less its linear form: what wrapping added.
+    Carry(Term),
+
+    /// Something that does not change, by the number that the analysis gave it.
+    Region(u32),
+    /// A field or an element of such a thing.
+    Part(Term, Term),
+    /// The thing that lies some elements further on.
+    Beyond(Term, Term),
+    /// The integer that is stored there.
+    Load(Term),
+}
+
+/// The least knowable thing that a value depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// It has one value throughout a launch.
+    Launch,
+    Ids,
+    Loop,
+    /// A float, a call, a variable whose address is taken, and the like.
+    Unknown,
+    Memory,
+}
+
+pub(super) struct Entry {
+    pub kind: Kind,
+    pub int: Int,
+    pub origin: Origin,
+    depth: u8,
+    /// The terms of which this is the latest operand.
+    users: Vec<Term>,
+    /// What guards say of it, and for a leaf what was known from the start.
+    pub known: Range,
+    /// Forms that are not negative, of which this is the last term.
+    pub relations: Vec<Rc<Form>>,
+    pub form: Option<Rc<Form>>,
+    /// Its range in some epoch.
+    pub remembered: (u32, Range),
+}
+
+impl Entry {
+    fn new(kind: Kind, int: Int, origin: Origin, depth: u8, known: Range) -> Self {
+        let (users, relations) = (Vec::new(), Vec::new());
+        Self { kind, int, origin, depth, users, known, relations, form: None, remembered: (0, known) }
+    }
+
+    pub fn undefined() -> Self {
+        Self::new(Kind::Leaf, BOOL, Origin::Unknown, 0, Range::of(Interval::ALL))
+    }
+}
+
+pub fn values_of(int: Int) -> Interval {
+    Interval::new(int.min(), int.max())
+}
+
+impl Knowledge {
+    pub(super) fn entry(&self, term: Term) -> &Entry {
+        &self.terms[term.0 as usize]
+    }
+
+    pub(super) fn entry_mut(&mut self, term: Term) -> &mut Entry {
+        &mut self.terms[term.0 as usize]
+    }
+
+    pub fn kind(&self, term: Term) -> Kind {
+        self.entry(term).kind
+    }
+
+    pub fn int(&self, term: Term) -> Int {
+        self.entry(term).int
+    }
+
+    pub fn origin(&self, term: Term) -> Origin {
+        self.entry(term).origin
+    }
+
+    pub fn varies(&self, term: Term) -> bool {
+        self.entry(term).origin != Origin::Launch
+    }
+
+    pub fn as_const(&self, term: Term) -> Option<i128> {
+        if let Kind::Const(value) = self.entry(term).kind { Some(value) } else { None }
+    }
+
+    /// The constant that is congruent to `value`.
+    pub fn constant(&mut self, value: i128, int: Int) -> Term {
+        let key = (value as u64 & int.mask(), int.bits, int.signed);
+        if let Some(&term) = self.constants.get(&key) {
+            return term;
+        }
+        let value = int.value(key.0);
+        let term = self.fresh(Kind::Const(value), int, Origin::Launch, Range::point(value));
+        self.constants.insert(key, term);
+        term
+    }
+
+    /// A new term, which is the same as no other.
+    pub fn fresh(&mut self, kind: Kind, int: Int, origin: Origin, range: Range) -> Term {
+        let depth = match kind {
+            Kind::Cast(of) => self.entry(of).depth + 1,
+            Kind::Choice(a, b, c) => self.entry(a).depth.max(self.entry(b).depth).max(self.entry(c).depth) + 1,
+            _ => 0,
+        };
+        let (kind, depth) = if depth > MAX_DEPTH { (Kind::Leaf, 0) } else { (kind, depth) };
+        self.push(Entry::new(kind, int, origin, depth, range))
+    }
+
+    /// A new term that may have any value of its type.
+    pub fn unknown(&mut self, int: Int, origin: Origin) -> Term {
+        self.fresh(Kind::Leaf, int, origin, Range::of(values_of(int)))
+    }
+
+    pub fn binary(&mut self, op: Op, a: Term, b: Term) -> Term {
+        let commutes =
+            matches!(op, Op::Add | Op::Mul | Op::BitAnd | Op::BitOr | Op::BitXor | Op::Min | Op::Max | Op::Eq);
+        let in_order = (self.as_const(a).is_some(), a) <= (self.as_const(b).is_some(), b);
+        let (a, b) = if commutes && !in_order { (b, a) } else { (a, b) };
+        if let Some(simpler) = self.as_const(b).and_then(|right| self.with_constant(op, a, right)) {
+            return simpler;
+        }
+        let int = if let Op::Lt | Op::Eq = op { BOOL } else { self.int(a) };
+        let term = self.shared(Kind::Binary(op, a, b), int, [a, b], values_of(int));
+        self.shallow(term)
+    }
+
+    pub fn not(&mut self, condition: Term) -> Term {
+        let truth = self.constant(1, BOOL);
+        self.binary(Op::BitXor, condition, truth)
+    }
+
+    pub fn cast(&mut self, term: Term, to: Int) -> Term {
+        match self.kind(term) {
+            _ if self.int(term) == to => term,
+            Kind::Const(value) => self.constant(value, to),
+            _ => {
+                let term = self.shared(Kind::Cast(term), to, [term; 2], values_of(to));
+                self.shallow(term)
+            }
+        }
+    }
+
+    /// The one term of this kind, which is made with these values if it is new.
+    pub fn shared(&mut self, kind: Kind, int: Int, [a, b]: [Term; 2], values: Interval) -> Term {
+        let latest = a.max(b);
+        let users = &self.entry(latest).users;
+        for &user in &users[users.len().saturating_sub(USERS_SEARCHED)..] {
+            if self.entry(user).kind == kind && self.entry(user).int == int {
+                return user;
+            }
+        }
+        let (a, b) = (self.entry(a), self.entry(b));
+        let entry =
+            Entry::new(kind, int, a.origin.max(b.origin), a.depth.max(b.depth).saturating_add(1), Range::of(values));
+        let term = self.push(entry);
+        self.entry_mut(latest).users.push(term);
+        term
+    }
+
+    fn with_constant(&mut self, op: Op, a: Term, right: i128) -> Option<Term> {
+        let int = self.int(a);
+        let count = right.rem_euclid(int.bits.into());
+        Some(match (op, self.kind(a)) {
+            (Op::Lt, Kind::Const(left)) => self.constant((left < right).into(), BOOL),
+            (Op::Eq, Kind::Const(left)) => self.constant((left == right).into(), BOOL),
+            (Op::Shl, _) => {
+                let factor = self.constant(1 << count, int);
+                self.binary(Op::Mul, a, factor)
+            }
+            (Op::Shr, _) if !int.signed => {
+                let divisor = self.constant(1 << count, int);
+                self.binary(Op::Div, a, divisor)
+            }
+            (Op::Add | Op::Sub, _) if right == 0 => a,
+            (Op::Mul | Op::Div, _) if right == 1 => a,
+            (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::BitXor, Kind::Const(left)) => {
+                let result = op.apply(Interval::point(left), Interval::point(right));
+                (result.lo == result.hi).then(|| self.constant(result.lo, int))?
+            }
+            // Which variant an enum is tells which way the code went that made it.
+            (Op::Eq, Kind::Choice(condition, then, otherwise))
+                if self.as_const(then).or(self.as_const(otherwise)).is_some() =>
+            {
+                let right = self.constant(right, int);
+                let kind = Kind::Choice(condition, self.binary(op, then, right), self.binary(op, otherwise, right));
+                self.fresh(kind, BOOL, self.origin(a), Range::of(values_of(BOOL)))
+            }
+            _ => return None,
+        })
+    }
+
+    fn shallow(&mut self, term: Term) -> Term {
+        if self.entry(term).depth <= MAX_DEPTH {
+            return term;
+        }
+        let range = self.range(term);
+        self.fresh(Kind::Leaf, self.int(term), self.origin(term), range)
+    }
+
+    fn push(&mut self, entry: Entry) -> Term {
+        self.terms.push(entry);
+        Term(self.terms.len() as u32 - 1)
+    }
+}

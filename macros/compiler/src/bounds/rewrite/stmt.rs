@@ -1,0 +1,68 @@
+//! Rewrites statements.
+
+use super::{Claims, Rewriter};
+use crate::bounds::analysis::Fate;
+use crate::ir::{Block, Expr, ExprKind, Fault, For, Message, Piece, Query, Stmt, StmtKind, Ty};
+
+impl Rewriter<'_> {
+    pub(super) fn block(&mut self, block: &[Stmt]) -> Block {
+        let mut new = Vec::with_capacity(block.len());
+        for stmt in block {
+            new.extend(self.stmt(stmt).map(|kind| Stmt::new(kind, stmt.span)));
+        }
+        new
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) -> Option<StmtKind> {
+        Some(match &stmt.kind {
+            StmtKind::Assign(place, value) if place.as_var().is_some_and(|var| self.is_narrow(var)) => {
+                StmtKind::Assign(self.low(place), self.low(value))
+            }
+            StmtKind::Assign(place, value) => StmtKind::Assign(self.whole(place), self.whole(value)),
+            StmtKind::Call { result, function, args } => {
+                StmtKind::Call { result: *result, function: *function, args: self.all(args) }
+            }
+            StmtKind::Effect { result, effect, args } => {
+                StmtKind::Effect { result: *result, effect: *effect, args: self.all(args) }
+            }
+            StmtKind::Print(message) => StmtKind::Print(self.message(message)),
+            StmtKind::Check(condition, fault) => return self.check(stmt, Some(condition), fault),
+            StmtKind::Fault(fault) => return self.check(stmt, None, fault),
+            StmtKind::If(condition, then, otherwise) => {
+                StmtKind::If(self.whole(condition), self.block(then), self.block(otherwise))
+            }
+            StmtKind::Block(label, body) => StmtKind::Block(*label, self.block(body)),
+            StmtKind::Loop(label, body) => StmtKind::Loop(*label, self.block(body)),
+            StmtKind::For(each) => {
+                let bound = if self.is_narrow(each.counter) { Self::low } else { Self::whole };
+                let (start, end) = (bound(self, &each.start), bound(self, &each.end));
+                StmtKind::For(Box::new(For { start, end, body: self.block(&each.body), ..**each }))
+            }
+            StmtKind::Return(value) => StmtKind::Return(value.as_ref().map(|value| self.whole(value))),
+            StmtKind::Reserve(_) | StmtKind::Break(_) | StmtKind::Continue(_) => stmt.kind.clone(),
+        })
+    }
+
+    fn check(&mut self, stmt: &Stmt, condition: Option<&Expr>, fault: &Fault) -> Option<StmtKind> {
+        let proved = match self.findings.fate(stmt) {
+            Fate::Kept(_) => None,
+            Fate::Claimed(claim) if self.claims == Claims::Conditional => {
+                Some(Expr::new(ExprKind::Query(Query::Proved, claim.into()), Ty::Bool, stmt.span))
+            }
+            Fate::Claimed(_) | Fate::Needless => return None,
+        };
+        let fault = Fault { kind: fault.kind, message: self.message(&fault.message) };
+        Some(match proved.into_iter().chain(condition.map(|condition| self.whole(condition))).reduce(Expr::or) {
+            Some(condition) => StmtKind::Check(condition, fault),
+            None => StmtKind::Fault(fault),
+        })
+    }
+
+    fn message(&mut self, message: &Message) -> Message {
+        let piece = |piece: &Piece| match piece {
+            Piece::Value(value, format) => Piece::Value(self.whole(value), *format),
+            Piece::Text(_) => piece.clone(),
+        };
+        Message { pieces: message.pieces.iter().map(piece).collect() }
+    }
+}
