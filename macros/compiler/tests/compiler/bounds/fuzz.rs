@@ -116,8 +116,14 @@ fn compare(kernel: &Kernel, launch: &Launch, items: &[[u64; 3]], tally: &mut Tal
     for &item in items {
         let Some(expected) = Machine::new(&kernel.original, launch, 0).run(item, 1) else { continue };
         for program in best.into_iter().chain([&output.checked]) {
-            let outcome = Machine::new(program, launch, unproved.unwrap_or(0)).run(item, 8);
-            assert_eq!(outcome.as_ref(), Some(&expected), "item {item:?} of\n{program}");
+            let outcome =
+                catch_unwind(AssertUnwindSafe(|| Machine::new(program, launch, unproved.unwrap_or(0)).run(item, 8)));
+            assert_eq!(
+                outcome.ok().flatten().as_ref(),
+                Some(&expected),
+                "item {item:?} of\n{}\n{program}",
+                kernel.original
+            );
         }
         if let Some((span, _)) = expected.fault {
             assert!(
