@@ -1,0 +1,115 @@
+//! The disk cache, between processes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use oxcl::Result;
+use oxcl::prelude::*;
+
+use crate::support::{add, child, driver, folder, gather, log_of, role};
+
+/// What a child does: it runs both kernels and checks them, or only warms the cache.
+fn act(role: &str) -> Result<()> {
+    let dev = Device::best()?;
+    if role == "warm" {
+        return dev.warm(add::INFO).and(dev.warm(gather::INFO));
+    }
+    let (mut x, mut out) = (dev.upload(&[1, 0])?, dev.zeros(2)?);
+    add::launch(&dev, 2, 5, &mut x)?;
+    gather::launch(&dev, 2, &x, &dev.upload(&[1, 0])?, &mut out)?;
+    assert_eq!(out.to_vec()?, [5, 6]);
+    Ok(())
+}
+
+fn with_cache(test: &str, role: &str, cache: &Path) -> Command {
+    let mut command = child(module_path!(), test, role);
+    command.env("OXCL_CACHE_DIR", cache).env_remove("OXCL_CACHE_LIMIT");
+    command
+}
+
+/// How many programs were built, and how many loaded.
+fn counts(command: &mut Command) -> (usize, usize) {
+    let log = log_of(command.output());
+    (log.matches("built `").count(), log.matches("loaded `").count())
+}
+
+fn entries(cache: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(cache).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "oxcl")).collect()
+}
+
+#[test]
+fn a_second_process_builds_nothing() -> Result<()> {
+    if let Some(role) = role() {
+        return act(&role);
+    }
+    let Some(_) = driver("the disk cache") else { return Ok(()) };
+    let (name, root) = ("a_second_process_builds_nothing", folder());
+    let cache = root.path().join("cache");
+    assert_eq!(counts(with_cache(name, "run", &cache).env("OXCL_CACHE_LIMIT", "1")), (2, 0));
+    assert!(entries(&cache).is_empty());
+    assert!(counts(&mut with_cache(name, "warm", &cache)).0 >= 2);
+    assert_eq!(counts(&mut with_cache(name, "run", &cache)), (0, 2));
+
+    assert_eq!(counts(with_cache(name, "run", "off".as_ref()).current_dir(&cache)), (2, 0));
+    assert!(!cache.join("off").exists());
+    assert_eq!(counts(&mut with_cache(name, "run", &entries(&cache)[0].join("under a file"))), (2, 0));
+    #[cfg(unix)]
+    {
+        fs::set_permissions(&cache, std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();
+        assert_eq!(counts(&mut with_cache(name, "run", &cache)), (2, 0));
+    }
+    Ok(())
+}
+
+#[test]
+fn processes_share_a_cache_that_is_being_damaged() -> Result<()> {
+    if let Some(role) = role() {
+        return act(&role);
+    }
+    let Some(_) = driver("the disk cache") else { return Ok(()) };
+    let (name, cache) = ("processes_share_a_cache_that_is_being_damaged", folder());
+    // The driver's own cache is filled first. It is not the one under test, and it makes 16 builds quick.
+    log_of(with_cache(name, "run", "off".as_ref()).output());
+    let start = |index: usize| {
+        let command = with_cache(name, "run", cache.path());
+        if cfg!(unix) && index % 4 == 0 { killed_while_writing(&command) } else { command }.spawn().unwrap()
+    };
+    let children: Vec<_> = (0..16).map(start).collect();
+    for (index, child) in children.into_iter().enumerate() {
+        let output = child.wait_with_output();
+        if index % 4 != 0 {
+            log_of(output);
+        }
+        damage(cache.path(), index);
+    }
+    for kind in 0..3 {
+        log_of(with_cache(name, "run", cache.path()).output());
+        damage(cache.path(), kind);
+        assert_eq!(counts(&mut with_cache(name, "run", cache.path())), (2, 0));
+    }
+    assert_eq!(counts(&mut with_cache(name, "run", cache.path())), (0, 2));
+    Ok(())
+}
+
+/// The system kills it as soon as a file that it writes reaches 16 KiB.
+fn killed_while_writing(command: &Command) -> Command {
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -c 0; ulimit -f 32; exec \"$@\"", "sh"]).arg(command.get_program()).args(command.get_args());
+    limited.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    limited.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped());
+    limited
+}
+
+/// Truncates, garbles or swaps every entry.
+fn damage(cache: &Path, kind: usize) {
+    let paths = entries(cache);
+    let mut contents: Vec<_> = paths.iter().map(|path| fs::read(path).unwrap()).collect();
+    match kind % 3 {
+        0 => contents.iter_mut().for_each(|bytes| bytes.truncate(bytes.len() / 2)),
+        1 => contents.iter_mut().for_each(|bytes| bytes.iter_mut().skip(100).step_by(997).for_each(|byte| *byte ^= 0x55)),
+        _ => contents.reverse(),
+    }
+    paths.iter().zip(contents).for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+}

@@ -1,0 +1,10 @@
+//! The runtime under load: many threads, many processes, other OpenCL code.
+
+mod cache;
+mod choice;
+mod endurance;
+mod faults;
+mod interop;
+mod overlap;
+mod support;
+mod threads;
