@@ -27,7 +27,8 @@ fn behaves_as_a_vector<T: Element + PartialEq + Debug>(element: fn(u8) -> T) {
     const LEN: usize = 70;
     let steps = [Step::Fill, Step::Write, Step::CopyWithin, Step::CopyFromHost, Step::Upload];
     let step = (prop::sample::select(steps.to_vec()), 0..=LEN, 0..=LEN, prop_oneof![Just(0), any::<u8>()]);
-    let config = ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+    let config =
+        ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
     let run = |steps: Vec<(Step, usize, usize, u8)>| {
         let (mut buffer, mut model) = (device().filled(LEN, element(1))?, vec![element(1); LEN]);
         let mut pinned = device().pinned::<T>(LEN)?;
@@ -89,7 +90,11 @@ fn slices_take_every_kind_of_range() -> Result<()> {
     assert_eq!(buffer.slice((Bound::Excluded(2), Bound::Unbounded)).to_vec()?, [3, 4]);
     assert!(buffer.slice(5..).is_empty());
     let (four, max) = (buffer.slice(..4), usize::MAX);
-    for range in [(Bound::Included(5), Bound::Unbounded), (Bound::Unbounded, Bound::Included(max)), (Bound::Excluded(2), Bound::Excluded(2))] {
+    for range in [
+        (Bound::Included(5), Bound::Unbounded),
+        (Bound::Unbounded, Bound::Included(max)),
+        (Bound::Excluded(2), Bound::Excluded(2)),
+    ] {
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| four.slice(range))).is_err(), "{range:?}");
     }
     Ok(())
@@ -100,7 +105,9 @@ fn bad_lengths_are_errors_that_change_nothing() -> Result<()> {
     let dev = device();
     let (mut buffer, other) = (dev.upload(&[1u32, 2, 3])?, dev.zeros::<u32>(2)?);
     let mismatch = |result: Result<()>| matches!(result, Err(Error::Length { expected: 3, found: 2 }));
-    assert!(mismatch(buffer.write(&[0, 0])) && mismatch(buffer.read(&mut [0, 0])) && mismatch(buffer.copy_from(&other)));
+    assert!(
+        mismatch(buffer.write(&[0, 0])) && mismatch(buffer.read(&mut [0, 0])) && mismatch(buffer.copy_from(&other))
+    );
     assert!(mismatch(buffer.start_write(dev.pinned(2)?).map(drop)));
     assert!(matches!(buffer.start_write(Device::host_with_subgroups(63)?.pinned(3)?), Err(Error::ForeignPinned)));
     assert!(matches!(buffer.get(3), Err(Error::OutOfBounds { index: 3, len: 3 })));

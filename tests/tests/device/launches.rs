@@ -12,11 +12,15 @@ fn visit(#[each] cell: &mut [usize; 4]) {
 
 #[test]
 fn each_item_runs_once_at_any_size_and_offset() -> Result<()> {
-    for (size, offset) in [([997, 1, 1], [0, 0, 0]), ([1, 131, 1], [5, 7, 0]), ([13, 7, 5], [1, 2, 300]), ([4, 0, 4], [0; 3])] {
+    for (size, offset) in
+        [([997, 1, 1], [0, 0, 0]), ([1, 131, 1], [5, 7, 0]), ([13, 7, 5], [1, 2, 300]), ([4, 0, 4], [0; 3])]
+    {
         let (work, count) = (Work::new(size).offset(offset), size.iter().product());
         let mut cells = device().zeros(count)?;
         visit::launch(device(), work, &mut cells)?;
-        let id = |at: usize| [at % size[0] + offset[0], at / size[0] % size[1] + offset[1], at / size[0] / size[1] + offset[2], 1];
+        let id = |at: usize| {
+            [at % size[0] + offset[0], at / size[0] % size[1] + offset[1], at / size[0] / size[1] + offset[2], 1]
+        };
         assert_eq!(cells.to_vec()?, (0..count).map(id).collect::<Vec<_>>());
     }
     Ok(())
@@ -44,7 +48,8 @@ fn a_cooperative_kernel_runs_as_planned_and_only_in_whole_groups() -> Result<()>
     reverse_groups::launch(dev, Work::groups(2).local(8), &mut x, Local::new(9), sizes.slice_mut(1..4))?;
     assert_eq!(sizes.to_vec()?, [0, 8, 2, 9, 24]);
 
-    let mut refusal = |work: Work, tile, len| reverse_groups::launch(dev, work, &mut x, tile, sizes.slice_mut(..len)).unwrap_err();
+    let mut refusal =
+        |work: Work, tile, len| reverse_groups::launch(dev, work, &mut x, tile, sizes.slice_mut(..len)).unwrap_err();
     let padded = refusal(23.into(), Local::per_item(1), 3).to_string();
     assert!(padded.contains("`in_range()`") && padded.contains("`#[kernel(padded)]`"), "{padded}");
     assert!(matches!(refusal(Work::new(24).local(1 << 20), Local::new(1), 3), Error::Work { .. }));

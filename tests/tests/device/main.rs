@@ -1,9 +1,11 @@
 //! Kernels against plain Rust, on the device that `OXCL_DEVICE` picks.
 
 mod address_spaces;
+mod buffers;
 mod emitted;
 mod gathering;
 mod host_checked;
 mod host_memory;
+mod launches;
 mod semantics;
 mod traps;

@@ -68,7 +68,7 @@ fn processes_share_a_cache_that_is_being_damaged() -> Result<()> {
     if let Some(role) = role() {
         return act(&role);
     }
-    let Some(_) = driver("the disk cache") else { return Ok(()) };
+    let Some(dev) = driver("the disk cache") else { return Ok(()) };
     let (name, cache) = ("processes_share_a_cache_that_is_being_damaged", folder());
     // The driver's own cache is filled first. It is not the one under test, and it makes 16 builds quick.
     log_of(with_cache(name, "run", "off".as_ref()).output());
@@ -76,6 +76,10 @@ fn processes_share_a_cache_that_is_being_damaged() -> Result<()> {
         let command = with_cache(name, "run", cache.path());
         if cfg!(unix) && index % 4 == 0 { killed_while_writing(&command) } else { command }.spawn().unwrap()
     };
+    if cfg!(unix) && dev.properties().platform.contains("Portable") {
+        assert!(!start(0).wait().unwrap().success());
+        assert_eq!((fs::read_dir(cache.path()).unwrap().count(), entries(cache.path()).len()), (1, 0));
+    }
     let children: Vec<_> = (0..16).map(start).collect();
     for (index, child) in children.into_iter().enumerate() {
         let output = child.wait_with_output();
@@ -96,7 +100,10 @@ fn processes_share_a_cache_that_is_being_damaged() -> Result<()> {
 /// The system kills it as soon as a file that it writes reaches 16 KiB.
 fn killed_while_writing(command: &Command) -> Command {
     let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -c 0; ulimit -f 32; exec \"$@\"", "sh"]).arg(command.get_program()).args(command.get_args());
+    limited
+        .args(["-c", "ulimit -c 0; ulimit -f 32; exec \"$@\"", "sh"])
+        .arg(command.get_program())
+        .args(command.get_args());
     limited.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     limited.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped());
     limited
@@ -108,7 +115,9 @@ fn damage(cache: &Path, kind: usize) {
     let mut contents: Vec<_> = paths.iter().map(|path| fs::read(path).unwrap()).collect();
     match kind % 3 {
         0 => contents.iter_mut().for_each(|bytes| bytes.truncate(bytes.len() / 2)),
-        1 => contents.iter_mut().for_each(|bytes| bytes.iter_mut().skip(100).step_by(997).for_each(|byte| *byte ^= 0x55)),
+        1 => {
+            contents.iter_mut().for_each(|bytes| bytes.iter_mut().skip(100).step_by(997).for_each(|byte| *byte ^= 0x55))
+        }
         _ => contents.reverse(),
     }
     paths.iter().zip(contents).for_each(|(path, bytes)| fs::write(path, bytes).unwrap());

@@ -20,7 +20,9 @@ fn a_device_is_found_by_kind_index_or_name() -> Result<()> {
         assert!(error.contains(wanted) && Device::all().iter().all(|dev| error.contains(dev.name())), "{error}");
     }
     assert!(matches!(Device::host_with_subgroups(65), Err(Error::Setting { .. })));
-    assert!(Device::host_with_subgroups(64)?.supports(Feature::Subgroups) && !Device::host().supports(Feature::Subgroups));
+    assert!(
+        Device::host_with_subgroups(64)?.supports(Feature::Subgroups) && !Device::host().supports(Feature::Subgroups)
+    );
     Ok(())
 }
 

@@ -18,12 +18,16 @@ fn spoil(index: u32, mut out: impl AsSliceMut<u32>) -> Result<Pending> {
 #[test]
 fn a_fault_prints_like_a_panic() -> Result<()> {
     let dev = private_device()?;
-    let error = gather::launch(&dev, 3, &dev.upload(&[1, 2])?, &dev.upload(&[0, 1, 7])?, &mut dev.zeros(3)?).unwrap_err();
+    let error =
+        gather::launch(&dev, 3, &dev.upload(&[1, 2])?, &dev.upload(&[0, 1, 7])?, &mut dev.zeros(3)?).unwrap_err();
     let Error::Fault(fault) = &error else { panic!("{error}") };
     let line = include_str!("support.rs").lines().nth(fault.location.line as usize - 1);
     assert!(fault.location.file.ends_with("support.rs") && line.is_some_and(|line| line.contains("table[*index")));
     let message = "index out of bounds: the len is 2 but the index is 7";
-    assert_eq!(format!("{error:?}"), format!("kernel `gather` panicked at {} in work-item 2:\n{message}", fault.location));
+    assert_eq!(
+        format!("{error:?}"),
+        format!("kernel `gather` panicked at {} in work-item 2:\n{message}", fault.location)
+    );
     dev.finish()
 }
 

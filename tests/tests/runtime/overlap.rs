@@ -1,28 +1,40 @@
-//! What does not wait. A gate on the queue holds the device still, so a call that did wait would never return.
+//! What does not wait. A gate on the queue holds the device still, so a call that waits is caught.
 
 use std::pin::Pin;
+use std::sync::mpsc;
 use std::task::{Context, Waker};
+use std::thread;
+use std::time::Duration;
 
+use opencl3::event::{CL_COMPLETE, Event, create_user_event, set_user_event_status};
+use oxcl::Result;
 use oxcl::interop::{self, opencl3};
 use oxcl::prelude::*;
-use oxcl::Result;
 
 use crate::support::{add, bad_index, block_on, driver, gather, private_device};
 
-struct Gate(opencl3::event::Event);
+struct Gate {
+    open: mpsc::Sender<()>,
+    keeper: thread::JoinHandle<bool>,
+}
 
 impl Gate {
     fn close(dev: &Device) -> Result<Self> {
-        let gate = opencl3::event::create_user_event(interop::context(dev)?.get()).unwrap();
+        let gate = Event::new(create_user_event(interop::context(dev)?.get()).unwrap());
         // SAFETY: the event is alive, and of the queue's context.
-        unsafe { interop::queue(dev)?.enqueue_barrier_with_wait_list(&[gate]) }.unwrap();
-        Ok(Self(opencl3::event::Event::new(gate)))
+        unsafe { interop::queue(dev)?.enqueue_barrier_with_wait_list(&[gate.get()]) }.unwrap();
+        let (open, asked) = mpsc::channel();
+        // It gives way in the end, so that the test fails rather than hangs.
+        let keeper = thread::spawn(move || {
+            let held = asked.recv_timeout(Duration::from_secs(60)).is_ok();
+            set_user_event_status(gate.get(), CL_COMPLETE).unwrap();
+            held
+        });
+        Ok(Self { open, keeper })
     }
-}
 
-impl Drop for Gate {
-    fn drop(&mut self) {
-        opencl3::event::set_user_event_status(self.0.get(), opencl3::event::CL_COMPLETE).unwrap();
+    fn open(self) {
+        assert!(self.open.send(()).is_ok() && self.keeper.join().unwrap(), "something waited for the device");
     }
 }
 
@@ -42,11 +54,13 @@ fn only_a_launch_that_can_fault_waits() -> Result<()> {
     let gate = Gate::close(&dev)?;
     let (mut x, mut out) = (dev.filled(50_000, 7)?, dev.zeros(1)?);
     add::launch(&dev, x.len(), 3, &mut x)?;
+    assert_eq!(halve::explain(&dev, x.len(), &mut x)?.checks, []);
     halve::launch(&dev, x.len(), &mut x)?;
     let mut good = gather::enqueue(&dev, 1, &x, &dev.upload(&[49_999])?, &mut out)?;
     let mut bad = gather::enqueue(&dev, 1, &dev.upload(&[0; 50_000])?, &dev.upload(&[50_000])?, &mut dev.zeros(1)?)?;
     assert!(is_pending(&mut good) && is_pending(&mut bad));
-    drop((x, gate));
+    drop(x);
+    gate.open();
     assert_eq!(bad_index(block_on(bad)), 50_000);
     assert!(!block_on(good)?.is_zero());
     assert_eq!(out.get(0)?, 5);
@@ -70,7 +84,7 @@ fn a_transfer_waits_only_for_its_own_buffer() -> Result<()> {
     let overwrite = busy.start_write(dev.pinned(4)?)?;
     add::launch(&dev, 4, 1, &mut busy)?;
     assert!(is_pending(&mut result));
-    drop(gate);
+    gate.open();
     assert_eq!(*block_on(result)?, [11, 12, 13, 14]);
     std::mem::forget(overwrite);
     assert_eq!((busy.to_vec()?, idle.to_vec()?), (vec![1; 4], vec![5; 4]));

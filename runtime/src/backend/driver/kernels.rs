@@ -73,13 +73,16 @@ impl Driver {
         let mut language = "CL1.2";
         match self.properties.subgroups {
             Subgroups::Ptx => options.push("-DOXCL_PTX".into()),
-            Subgroups::BuiltIn(newer) if kernel.source.contains("OXCL_SUBGROUPS") => {
-                language = newer;
-                options.push("-DOXCL_SUBGROUPS -cl-uniform-work-group-size".into());
+            Subgroups::BuiltIn(needed) if kernel.source.contains("OXCL_SUBGROUPS") => {
+                language = needed;
+                options.push("-DOXCL_SUBGROUPS".into());
             }
             _ => {}
         }
         options.push(format!("-cl-std={language}"));
+        if language != "CL1.2" {
+            options.push("-cl-uniform-work-group-size".into());
+        }
         if kernel.fast_math {
             options.push("-cl-mad-enable".into());
         } else if self.properties.features.contains(&Feature::F32ExactDivision) {
