@@ -133,8 +133,9 @@ pub trait Iterator {
 
     fn try_fold<B, F: FnMut(B, Self::Item) -> R, R: Try<Output = B>>(&mut self, init: B, mut f: F) -> R {
         let mut value = init;
-        let broken = self.find_map(|item| match R::branch(f(value, item)) {
-            ControlFlow::Continue(next) => { value = next; None }
+        let so_far = &mut value;
+        let broken = self.find_map(|item| match R::branch(f(*so_far, item)) {
+            ControlFlow::Continue(next) => { *so_far = next; None }
             ControlFlow::Break(residual) => Some(residual),
         });
         match broken { Some(residual) => R::__resume(residual), None => R::__from_output(value) }

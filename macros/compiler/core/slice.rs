@@ -98,6 +98,7 @@ impl<T> [T] {
     }
 
     pub fn clone_from_slice(&mut self, source: &[T]) where T: Clone {
+        if T::__PLAIN { return self.copy_from_slice(source) }
         assert!(self.len() == source.len(), "destination and source slices have different lengths");
         for i in 0..self.len() { T::clone_from(element(self, i), element(source, i)) }
     }

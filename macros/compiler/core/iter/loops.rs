@@ -5,7 +5,9 @@ fn fold_loop<I: Iterator, B, F: FnMut(B, I::Item) -> B>(mut items: I, init: B, m
     if I::__DENSE {
         for i in 0..items.__slots() { value = f(value, items.__at(i)) }
     } else {
-        I::any(&mut items, |item| { value = f(value, item); false });
+        // A closure that used `value` itself would take a copy of its own.
+        let so_far = &mut value;
+        I::any(&mut items, |item| { *so_far = f(*so_far, item); false });
     }
     value
 }

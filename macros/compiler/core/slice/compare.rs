@@ -120,7 +120,7 @@ impl<T: Ord> Ord for [T] {
 }
 
 impl<T: PartialOrd, const N: usize> PartialOrd for [T; N] {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> { <[T]>::partial_cmp(self, other) }
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> { <[T]>::partial_cmp(self, other.as_slice()) }
 }
 
 impl<T: Ord, const N: usize> Ord for [T; N] {

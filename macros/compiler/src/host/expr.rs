@@ -125,9 +125,9 @@ impl Writer<'_, '_, '_> {
         match (builtin, &args[0].ty) {
             (Builtin::AssumeUniform | Builtin::Given, _) => self.value(&args[0]),
             (Builtin::Reinterpret, _) => match result {
-                Ty::F32 | Ty::F64 => format!("{}::from_bits({} as _)", spell(result), self.bits(&args[0])),
+                Ty::F32 | Ty::F64 => format!("{}::from_bits(({}) as _)", spell(result), self.bits(&args[0])),
                 Ty::Bool => format!("({}) != 0", self.bits(&args[0])),
-                _ => format!("{} as {}", self.bits(&args[0]), spell(result)),
+                _ => format!("({}) as {}", self.bits(&args[0]), spell(result)),
             },
             (Builtin::Min | Builtin::Max, Ty::Int(_) | Ty::Bool) => format!("__rt::Ord::{name}({})", self.list(args)),
             (Builtin::Abs, Ty::Int(Int { signed: true, .. })) => format!("{ty}::wrapping_abs({})", self.list(args)),
