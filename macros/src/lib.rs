@@ -9,6 +9,7 @@ mod device;
 mod gather;
 mod identity;
 mod kernel;
+mod passing;
 mod report;
 mod tokens;
 

@@ -37,7 +37,7 @@ pub use description::Location;
 pub use device::Device;
 pub use element::{Element, Value};
 pub use error::{Error, Result};
-pub use expansion::Kernel;
+pub use expansion::{Arg, Kernel};
 pub use fault::{Fault, FaultKind};
 pub use host::{Hazard, HazardAccess, HazardKind};
 pub use kernel::*;

@@ -1,11 +1,11 @@
 //! `#[device]`: exports an item to the kernels that use it, and checks it where it stands.
 
-mod element;
 mod modules;
+mod structs;
 
 use std::collections::BTreeMap;
 
-use oxcl_compiler::ast::{ItemId, ItemKind};
+use oxcl_compiler::ast::{ItemId, ItemKind, Repr};
 use oxcl_compiler::span::Spans;
 use oxcl_compiler::syntax::{self, Export, Parsed, Role};
 use oxcl_compiler::{lower, pipeline};
@@ -47,8 +47,9 @@ pub fn begin(oxcl: &Oxcl, options: TokenStream, item: TokenStream) -> TokenStrea
     }
     let mut checked_in = if parsed.root.is_some() { vec![Vec::new()] } else { Vec::new() };
     modules::walk(tree, &mut Vec::new(), &mut |each, module| match each {
-        syn::Item::Struct(of) if is_repr_c(&parsed, module, &of.ident) => {
-            additions.add(module, element::implement(oxcl, of))
+        syn::Item::Struct(of) => {
+            let repr = repr_of(&parsed, module, &of.ident);
+            additions.add(module, repr.map(|repr| structs::implement(oxcl, of, repr.c)).unwrap_or_default());
         }
         syn::Item::Mod(inner) => checked_in.push([module, std::slice::from_ref(&inner.ident)].concat()),
         _ => {}
@@ -122,11 +123,10 @@ fn add_macros(oxcl: &Oxcl, parsed: &Parsed, name: &Ident, bundle: &Bundle, addit
     additions.add(std::slice::from_ref(name), export::module(oxcl, name, &links, (&paths, &parsed.globs), bundle));
 }
 
-fn is_repr_c(parsed: &Parsed, module: &[Ident], name: &Ident) -> bool {
-    let exports = parsed.exports.iter().filter(|export| export.ident == *name && export.module == module);
-    exports
-        .map(|export| &parsed.unit.items[export.item].kind)
-        .any(|kind| matches!(kind, ItemKind::Adt(adt) if adt.repr.c))
+/// A `#[host]` struct has none.
+fn repr_of(parsed: &Parsed, module: &[Ident], name: &Ident) -> Option<Repr> {
+    let mut exports = parsed.exports.iter().filter(|export| export.ident == *name && export.module == module);
+    exports.find_map(|export| if let ItemKind::Adt(adt) = &parsed.unit.items[export.item].kind { Some(adt.repr) } else { None })
 }
 
 /// The tokens go into a `macro_rules!`, which would act on a `$`. Only a `#[host]` item can have one, and is never read.

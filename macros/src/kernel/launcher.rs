@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{GenericParam, ItemFn};
 
-use super::parameter::{Parameter, Passing};
+use super::parameter::Parameter;
+use crate::passing::{Passing, lifetime, pairs};
 use crate::tokens::Oxcl;
 
 /// `instances` are to be trusted only if the kernel is `valid`.
@@ -62,11 +63,19 @@ fn calls(oxcl: &Oxcl, parameters: &[Parameter]) -> TokenStream {
     let description = quote!(const { #oxcl::__private::description::<Self>() });
     let head = quote!(dev: &#oxcl::Device, work: impl ::core::convert::Into<#oxcl::Work>);
     let declarations = parameters.iter().map(|parameter| parameter.declaration(oxcl));
-    let signature = quote!((#head, #(#declarations),*));
-    let bounds = parameters.iter().filter_map(|parameter| parameter.bound(oxcl));
+    let has_slices = parameters.iter().any(Parameter::is_slices);
+    let lifetime = has_slices.then(lifetime);
+    let signature = quote!(<#lifetime>(#head, #(#declarations),*));
+    let bounds = parameters.iter().filter_map(|parameter| parameter.passing.bound(oxcl));
     let bounds = quote!(where #(#bounds),*);
     let arguments = parameters.iter().map(|parameter| parameter.argument(oxcl));
-    let arguments = quote!((#description, dev, work.into(), &[#(#arguments),*]));
+    let arguments = if has_slices {
+        let parts = pairs(arguments);
+        quote!(#oxcl::__private::PartList::of(&mut #parts).arguments())
+    } else {
+        quote!(&[#(#arguments),*])
+    };
+    let arguments = quote!((#description, dev, work.into(), #arguments));
     let locals = parameters.iter().filter(|parameter| matches!(parameter.passing, Passing::Local));
     let locals: Vec<_> = locals.map(|parameter| &parameter.name).collect();
     quote! {

@@ -3,11 +3,13 @@
 mod gather;
 mod identity;
 mod kernel;
+mod slices;
 mod splice;
 
 pub use identity::*;
 pub use kernel::*;
 pub use oxcl_macros::step;
+pub use slices::*;
 pub use splice::*;
 
 pub use crate::{

@@ -18,40 +18,27 @@ struct Padded {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Aligned<T, const N: usize>([T; N]);
 
-/// Can be passed, but not stored.
-#[device]
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Options {
-    negate: bool,
-    letter: char,
-    count: usize,
-}
-
 #[kernel]
 fn by_value(
     a: u8,
     b: bool,
     c: char,
     d: [i16; 3],
-    e: Options,
     f: Padded,
     g: Aligned<u8, 2>,
     h: i128,
-    out: &mut [i64; 8],
+    out: &mut [i64; 7],
 ) {
-    let options = if e.negate { -(e.count as i64) } else { 0 } + e.letter as i64;
     let padded = i64::from(f.small) + (f.wide >> 100) as i64 + i64::from(f.pair[2]);
-    *out = [a.into(), b.into(), c as i64, d[2].into(), options, padded, g.0[1].into(), (h >> 64) as i64];
+    *out = [a.into(), b.into(), c as i64, d[2].into(), padded, g.0[1].into(), (h >> 64) as i64];
 }
 
 #[test]
 fn values() -> Result<()> {
-    let options = Options { negate: true, letter: 'a', count: 7 };
     let padded = Padded { small: 1, wide: 20 << 100, pair: [0, 0, 300] };
-    let mut out = device().zeros::<i64>(8)?;
-    by_value::launch(device(), 1, 200, true, 'ß', [1, 2, -3], options, padded, Aligned([8, 9]), -5 << 64, &mut out)?;
-    assert_eq!(out.to_vec()?, [200, 1, 223, -3, 90, 321, 9, -5]);
+    let mut out = device().zeros::<i64>(7)?;
+    by_value::launch(device(), 1, 200, true, 'ß', [1, 2, -3], padded, Aligned([8, 9]), -5 << 64, &mut out)?;
+    assert_eq!(out.to_vec()?, [200, 1, 223, -3, 321, 9, -5]);
     Ok(())
 }
 
@@ -113,7 +100,10 @@ const SMALL: [[u64; 3]; 2] = [cubes(), [u64::MAX; 3]];
 #[device]
 static LARGE: [u64; 9000] = cubes();
 
+/// Not for buffers, whatever its `repr`.
 #[device]
+#[repr(C)]
+#[derive(Clone, Copy)]
 struct Cursor<'a> {
     rest: &'a [u32],
 }

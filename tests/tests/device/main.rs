@@ -8,4 +8,5 @@ mod host_checked;
 mod host_memory;
 mod launches;
 mod semantics;
+mod structs_of_slices;
 mod traps;

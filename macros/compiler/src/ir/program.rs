@@ -29,7 +29,8 @@ pub struct Module {
 #[derive(Clone, Debug)]
 pub struct Kernel {
     pub entry: FunctionId,
-    /// One for each of the user's parameters. A slice stands for two of the entry's: a pointer and a length.
+    /// One for each of the user's parameters, or for each field of a struct of slices, with the parameter's span.
+    /// A slice stands for two of the entry's: a pointer and a length.
     pub params: Vec<KernelParam>,
     pub local_size: Option<[u64; 3]>,
     pub fast_math: bool,

@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::body::Builder;
 use super::function::Callee;
 use super::layout::{check_plain, is_atomic, layout};
+use crate::Name;
 use crate::ast::{self, DefId, Int, Mark, PatKind};
 use crate::diagnostic::{Diagnostic, Result, Topic};
 use crate::ir::{self, Access, Extent, KernelParam, ParamKind, Space, Summaries};
@@ -22,7 +23,7 @@ impl Lowerer<'_> {
         let (mut params, mut errors) = (Vec::new(), Vec::new());
         for (at, param) in function.params.iter().enumerate() {
             match self.param(&instance, at, param) {
-                Ok(param) => params.push(param),
+                Ok(parts) => params.extend(parts),
                 Err(error) => errors.push(error),
             }
         }
@@ -67,19 +68,40 @@ impl Lowerer<'_> {
         Ok((!options.local_size.is_empty()).then_some(sizes))
     }
 
-    fn param(&mut self, kernel: &Instance, at: usize, param: &ast::Param) -> Result<KernelParam> {
+    fn param(&mut self, kernel: &Instance, at: usize, param: &ast::Param) -> Result<Vec<KernelParam>> {
         let span = param.ty.span;
         let ty = self.cx.concrete(&self.cx.declaration(kernel.def)?.params[at], kernel, span)?;
         let name = self.cx.body(kernel.def).and_then(|body| match body.pats[body.params[at]].kind {
             PatKind::Bind { binding, .. } => Some(body.bindings[binding].name.clone()),
             _ => None,
         });
+        self.parts(name.unwrap_or_else(|| format!("parameter_{at}").into()), &ty, param)
+    }
+
+    /// A struct of slices is passed field by field, and anything else whole.
+    fn parts(&mut self, name: Name, ty: &Ty, param: &ast::Param) -> Result<Vec<KernelParam>> {
+        let span = param.ty.span;
         let (element, kind) = match ty.head() {
             Head::Ref { mutable } => self.memory(ty.arg(0), mutable, param.mark, span)?,
-            _ => self.by_value(&ty, param.mark, span).map(|()| (ty.clone(), ParamKind::Value))?,
+            Head::Adt(def) if param.mark.is_none() && self.is_struct_of_slices(def, ty, span)? => {
+                let names = self.cx.adt(def).iter().flat_map(|adt| &adt.variants[0].fields).map(|field| &field.0).collect::<Vec<_>>();
+                let mut parts = Vec::new();
+                for (field, ty) in names.into_iter().zip(self.cx.field_types(ty, 0, span)?) {
+                    parts.extend(self.parts(format!("{name}_{field}").into(), &ty, param)?);
+                }
+                return Ok(parts);
+            }
+            _ => self.by_value(ty, param.mark, span).map(|()| (ty.clone(), ParamKind::Value))?,
         };
-        let name = name.unwrap_or_else(|| format!("parameter_{at}").into());
-        Ok(KernelParam { name, span: param.span, ty: self.ty(&element, span)?, kind })
+        Ok(vec![KernelParam { name, span: param.span, ty: self.ty(&element, span)?, kind }])
+    }
+
+    fn is_struct_of_slices(&mut self, def: DefId, ty: &Ty, span: Span) -> Result<bool> {
+        if def.is_core() || self.cx.adt(def).is_none_or(|adt| adt.is_enum || adt.repr.c) {
+            return Ok(false);
+        }
+        let is_single = |field: &Ty| matches!(field.head(), Head::Ref { .. }) && field.arg(0).head() != Head::Slice;
+        Ok(!self.cx.field_types(ty, 0, span)?.iter().any(is_single) && self.ty(ty, span)?.holds_pointer())
     }
 
     fn by_value(&self, ty: &Ty, mark: Option<(Mark, Span)>, span: Span) -> Result<()> {

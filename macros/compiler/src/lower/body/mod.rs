@@ -22,7 +22,7 @@ use super::function::{Callee, Traits};
 use crate::Name;
 use crate::ast::{self, BindingId, ExprId, PatId, PatKind};
 use crate::diagnostic::{Diagnostic, Result, Topic};
-use crate::ir::{self, Block, Expr, ExprKind, Extent, KernelParam, ParamKind, Stmt, StmtKind, VarId};
+use crate::ir::{self, Block, Expr, ExprKind, KernelParam, ParamKind, Stmt, StmtKind, VarId};
 use crate::span::Span;
 use crate::types::{Context, Inference, Instance, Ty};
 use control::{Destination, Target};
@@ -111,23 +111,42 @@ impl<'l, 'a> Builder<'l, 'a> {
 
     /// A kernel takes each slice as a pointer and a length.
     pub fn entry(mut self, params: &[KernelParam]) -> Result<ir::Function> {
-        for (&pat, param) in self.body.params.iter().zip(params) {
-            if !matches!(param.kind, ParamKind::Memory { extent: Extent::Slice, .. }) {
+        for (&pat, parts) in self.body.params.iter().zip(params.chunk_by(|a, b| a.span == b.span)) {
+            let ty = self.lowered(&self.inference.pats[pat].ty.clone(), parts[0].span)?;
+            if !matches!(ty, ir::Ty::Struct(_)) || !ty.holds_pointer() {
                 self.parameter(pat)?;
                 continue;
             }
-            let start = self.new_parameter(param.name.clone(), ir::Ty::pointer_to(param.ty.clone()), param.span);
-            let len = self.new_parameter(format!("{}_len", param.name).into(), ir::Ty::U64, param.span);
-            let slice = place::slice(start, len);
+            let value = self.assemble(&ty, &mut parts.iter());
             match self.body.pats[pat].kind {
-                PatKind::Bind { binding, by_ref: None, mutable: false, inner: None } => {
-                    drop(self.places.insert(binding, slice))
+                PatKind::Bind { binding, by_ref: None, mutable: false, inner: None }
+                    if matches!(&ty, ir::Ty::Struct(of) if of.kind == ir::StructKind::Slice) =>
+                {
+                    drop(self.places.insert(binding, value))
                 }
-                _ => self.bind(pat, &Place::Sized(slice))?,
+                _ => self.bind(pat, &Place::Sized(value))?,
             }
         }
         let value = self.body.value;
         Ok(self.finish(value)?.0)
+    }
+
+    /// Declares the entry's parameters for a slice, a struct of slices or a value in one, and gives the whole.
+    fn assemble(&mut self, ty: &ir::Ty, parts: &mut std::slice::Iter<KernelParam>) -> Expr {
+        let KernelParam { name, span, ty: element, kind } = parts.as_slice()[0].clone();
+        if let ir::Ty::Struct(of) = ty
+            && of.kind != ir::StructKind::Slice
+            && ty.holds_pointer()
+        {
+            let fields = of.fields.iter().map(|field| self.assemble(&field.ty, parts)).collect();
+            return Expr::new(ExprKind::Aggregate(fields), ty.clone(), span);
+        }
+        parts.next();
+        if kind == ParamKind::Value {
+            return self.new_parameter(name, element, span);
+        }
+        let start = self.new_parameter(name.clone(), ir::Ty::pointer_to(element), span);
+        place::slice(start, self.new_parameter(format!("{name}_len").into(), ir::Ty::U64, span))
     }
 
     fn parameter(&mut self, pat: PatId) -> Result<()> {

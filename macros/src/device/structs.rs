@@ -1,0 +1,89 @@
+//! Lets a marked struct cross to a device. The impls apply only if its fields have them too, so any struct can be marked.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::{GenericParam, Generics, ItemStruct, LifetimeParam, Type};
+
+use crate::passing::{Passing, bare, lifetime, pairs, unify_lifetimes};
+use crate::tokens::Oxcl;
+
+pub fn implement(oxcl: &Oxcl, of: &ItemStruct, is_repr_c: bool) -> TokenStream {
+    let mut generics = of.generics.clone();
+    generics.type_params_mut().for_each(|param| param.default = None);
+    generics.const_params_mut().for_each(|param| param.default = None);
+    match (is_repr_c, generics.lifetimes().next().is_some()) {
+        (true, false) => element(oxcl, of, &generics),
+        (false, true) => slices(oxcl, of, generics).unwrap_or_default(),
+        _ => TokenStream::new(),
+    }
+}
+
+/// `Value` and `Element`.
+fn element(oxcl: &Oxcl, of: &ItemStruct, generics: &Generics) -> TokenStream {
+    let (name, params, (_, arguments, bounds)) = (&of.ident, &generics.params, generics.split_for_impl());
+    let bounds = bounds.map(|clause| &clause.predicates);
+    let (members, types) = (of.fields.members(), of.fields.iter().map(|field| &field.ty));
+    quote!(#oxcl::__private::element! { [#params] #name #arguments [#bounds] { #(#members: #types),* } })
+}
+
+/// The struct that `oxcl::Arg` names, unless a field is a reference that no buffer can stand for.
+fn slices(oxcl: &Oxcl, of: &ItemStruct, mut generics: Generics) -> Option<TokenStream> {
+    let lifetime = lifetime();
+    let (mut types, mut parts, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
+    for (field, member) in of.fields.iter().zip(of.fields.members()) {
+        let is_slice = matches!(bare(&field.ty), Type::Reference(to) if matches!(bare(&to.elem), Type::Slice(_)));
+        let passing = Passing::of(&field.ty, false);
+        let (ty, part) = match &passing {
+            Passing::Value(ty) => (quote!(#ty), quote!(#oxcl::__private::ByValue::new(argument.#member))),
+            Passing::Slices(ty @ Type::Path(_)) if !ty.to_token_stream().to_string().contains('&') => {
+                (quote!(#oxcl::Arg<#ty>), quote!(<#ty as #oxcl::__private::Slices>::parts(argument.#member)))
+            }
+            Passing::Read(ty) if is_slice => (quote!(#oxcl::Slice<#lifetime, #ty>), quote!(argument.#member)),
+            Passing::Write(ty) if is_slice => (quote!(#oxcl::SliceMut<#lifetime, #ty>), quote!(argument.#member)),
+            _ => return None,
+        };
+        types.push(ty);
+        parts.push(part);
+        bounds.extend(passing.bound(oxcl));
+    }
+
+    unify_lifetimes(|visitor| visitor.visit_generics_mut(&mut generics));
+    let mut own = generics.clone();
+    let others = generics.params.iter().filter(|param| !matches!(param, GenericParam::Lifetime(_))).cloned();
+    own.params = [GenericParam::Lifetime(LifetimeParam::new(lifetime))].into_iter().chain(others).collect();
+    let (params, own_arguments, _) = own.split_for_impl();
+    let (name, (_, arguments, clause)) = (&of.ident, generics.split_for_impl());
+    let clause = clause.iter().flat_map(|clause| &clause.predicates);
+    let clause = quote!(where #(#clause,)* #(#bounds,)*);
+    let twin = format_ident!("ArgOf{}", name, span = Span::call_site());
+    let twin_type = quote!(#twin #own_arguments);
+
+    let fields = of.fields.iter().zip(&types).map(|(syn::Field { vis, ident, colon_token, .. }, ty)| quote!(#vis #ident #colon_token #ty));
+    let body = match of.fields {
+        syn::Fields::Named(_) => quote!(#clause { #(#fields),* }),
+        _ => quote!((#(#fields),*) #clause;),
+    };
+    let parts = pairs(parts.into_iter());
+    Some(quote! {
+        #[allow(dead_code, non_snake_case, private_bounds, private_interfaces)]
+        const _: () = {
+            pub struct #twin #params #body
+
+            impl #params ::core::marker::Copy for #twin_type #clause #(for<'__any> #types: ::core::marker::Copy,)* {}
+
+            impl #params ::core::clone::Clone for #twin_type #clause #(for<'__any> #types: ::core::marker::Copy,)* {
+                fn clone(&self) -> Self {
+                    *self
+                }
+            }
+
+            impl #params #oxcl::__private::Slices for #name #arguments #clause {
+                type Arg = #twin_type;
+
+                fn parts(argument: Self::Arg) -> impl #oxcl::__private::Parts {
+                    #parts
+                }
+            }
+        };
+    })
+}
