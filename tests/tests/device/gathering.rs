@@ -210,9 +210,9 @@ fn one_macro_writes_the_same_item_twice() -> Result<()> {
 macro_rules! ladder {
     ($($name:ident $next:ident)*) => {$(
         #[device]
-        const $name: u32 = 1;
+        pub const $name: u32 = 1;
         #[device]
-        const $next: u32 = $name + 1;
+        pub const $next: u32 = $name + 1;
     )*};
 }
 
@@ -301,12 +301,12 @@ mod hidden_by_unmarked {
     }
 
     #[kernel]
-    fn with_function(x: &mut u32) {
+    fn with_function(#[each] x: &mut u32) {
         *x = scale(*x);
     }
 
     #[kernel]
-    fn with_constant(x: &mut u32) {
+    fn with_constant(#[each] x: &mut u32) {
         *x = limit();
     }
 
