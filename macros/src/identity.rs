@@ -51,7 +51,7 @@ pub fn table_bytes(oxcl: &Oxcl, gathered: &Gathered, table: DefId) -> TokenStrea
 
 fn own_imports(oxcl: &Oxcl, gathered: &Gathered, depth: usize) -> TokenStream {
     let imports = gathered.imports.iter().filter_map(|(path, target)| {
-        let item = &gathered.units[target.unit].unit.items[target.item];
+        let item = &gathered.units.get(target.unit)?.unit.items[target.item];
         let in_rust = identify(oxcl, item, &from_below(path, depth))?;
         let number = target.item.into_raw().into_u32();
         let marked = published(oxcl, gathered.ids[target.unit], number, &quote!(#oxcl::__private::Identify));

@@ -72,6 +72,7 @@ pub fn step(input: TokenStream) -> TokenStream {
         "kernel" => begin(&oxcl, goal, kernel::begin),
         "device" => begin(&oxcl, goal, device::begin),
         "part" => gather::export::answering(&goal.ident(), &input.rest()),
+        "built_in" => gather::export::built_in(goal),
         "export" => gather::export::resume(goal, &Bundle::read(input)),
         "compile" => finish(&oxcl, &quote!(compile), goal, &Bundle::read(input), kernel::finish),
         "check" => finish(&oxcl, &quote!(check), goal, &Bundle::read(input), device::finish),

@@ -12,8 +12,8 @@ use crate::tokens::Oxcl;
 
 pub enum Passing {
     Value(Type),
-    /// A struct of slices, all of whose lifetimes are [`lifetime`].
-    Slices(Type),
+    /// A struct of slices, all of whose lifetimes are this one.
+    Slices(Type, Lifetime),
     /// A buffer of this type.
     Read(Type),
     Write(Type),
@@ -22,10 +22,12 @@ pub enum Passing {
 
 impl Passing {
     /// An `#[each]` parameter's array is one element, where any other's is several.
-    pub fn of(ty: &Type, each: bool) -> Self {
+    pub fn of(ty: &Type, each: bool, lifetime: Lifetime) -> Self {
         let mut ty = bare(ty).clone();
-        let borrows = unify_lifetimes(|visitor| visitor.visit_type_mut(&mut ty));
-        let Type::Reference(reference) = ty else { return if borrows { Self::Slices(ty) } else { Self::Value(ty) } };
+        let borrows = unify_lifetimes(&lifetime, |visitor| visitor.visit_type_mut(&mut ty));
+        let Type::Reference(reference) = ty else {
+            return if borrows { Self::Slices(ty, lifetime) } else { Self::Value(ty) };
+        };
         let mut element = match bare(&reference.elem) {
             Type::Slice(slice) => (*slice.elem).clone(),
             Type::Array(array) if !each => (*array.elem).clone(),
@@ -39,31 +41,31 @@ impl Passing {
     pub fn bound(&self, oxcl: &Oxcl) -> Option<TokenStream> {
         match self {
             Self::Value(ty) if !is_number(ty) => Some(quote!(for<'__any> #ty: #oxcl::Value)),
-            Self::Slices(ty) => Some(quote!(#ty: #oxcl::__private::Slices)),
+            Self::Slices(ty, _) => Some(quote!(#ty: #oxcl::__private::Slices)),
             Self::Read(ty) | Self::Write(ty) if !is_number(ty) => Some(quote!(for<'__any> #ty: #oxcl::Element)),
             _ => None,
         }
     }
 }
 
-/// How long the buffers of a launch are borrowed.
-pub fn lifetime() -> Lifetime {
-    Lifetime::new("'buffers", Span::call_site())
+/// How long the buffers of parameter number `index` are borrowed.
+pub fn lifetime(index: usize) -> Lifetime {
+    Lifetime::new(&format!("'buffers_{index}"), Span::call_site())
 }
 
-/// Makes every lifetime that `visit` comes to [`lifetime`], and tells whether there was one.
-pub fn unify_lifetimes(visit: impl FnOnce(&mut dyn VisitMut)) -> bool {
-    struct Unify(bool);
+/// Makes every lifetime that `visit` comes to `lifetime`, and tells whether there was one.
+pub fn unify_lifetimes(lifetime: &Lifetime, visit: impl FnOnce(&mut dyn VisitMut)) -> bool {
+    struct Unify<'a>(&'a Lifetime, bool);
 
-    impl VisitMut for Unify {
+    impl VisitMut for Unify<'_> {
         fn visit_lifetime_mut(&mut self, found: &mut Lifetime) {
-            (*found, self.0) = (lifetime(), true);
+            (*found, self.1) = (self.0.clone(), true);
         }
     }
 
-    let mut unify = Unify(false);
+    let mut unify = Unify(lifetime, false);
     visit(&mut unify);
-    unify.0
+    unify.1
 }
 
 /// The values as nested pairs, which the runtime's `Parts` walks.

@@ -126,7 +126,9 @@ fn add_macros(oxcl: &Oxcl, parsed: &Parsed, name: &Ident, bundle: &Bundle, addit
 /// A `#[host]` struct has none.
 fn repr_of(parsed: &Parsed, module: &[Ident], name: &Ident) -> Option<Repr> {
     let mut exports = parsed.exports.iter().filter(|export| export.ident == *name && export.module == module);
-    exports.find_map(|export| if let ItemKind::Adt(adt) = &parsed.unit.items[export.item].kind { Some(adt.repr) } else { None })
+    exports.find_map(
+        |export| if let ItemKind::Adt(adt) = &parsed.unit.items[export.item].kind { Some(adt.repr) } else { None },
+    )
 }
 
 /// The tokens go into a `macro_rules!`, which would act on a `$`. Only a `#[host]` item can have one, and is never read.

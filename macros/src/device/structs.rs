@@ -28,14 +28,14 @@ fn element(oxcl: &Oxcl, of: &ItemStruct, generics: &Generics) -> TokenStream {
 
 /// The struct that `oxcl::Arg` names, unless a field is a reference that no buffer can stand for.
 fn slices(oxcl: &Oxcl, of: &ItemStruct, mut generics: Generics) -> Option<TokenStream> {
-    let lifetime = lifetime();
+    let lifetime = lifetime(0);
     let (mut types, mut parts, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
     for (field, member) in of.fields.iter().zip(of.fields.members()) {
         let is_slice = matches!(bare(&field.ty), Type::Reference(to) if matches!(bare(&to.elem), Type::Slice(_)));
-        let passing = Passing::of(&field.ty, false);
+        let passing = Passing::of(&field.ty, false, lifetime.clone());
         let (ty, part) = match &passing {
             Passing::Value(ty) => (quote!(#ty), quote!(#oxcl::__private::ByValue::new(argument.#member))),
-            Passing::Slices(ty @ Type::Path(_)) if !ty.to_token_stream().to_string().contains('&') => {
+            Passing::Slices(ty @ Type::Path(_), _) if !ty.to_token_stream().to_string().contains('&') => {
                 (quote!(#oxcl::Arg<#ty>), quote!(<#ty as #oxcl::__private::Slices>::parts(argument.#member)))
             }
             Passing::Read(ty) if is_slice => (quote!(#oxcl::Slice<#lifetime, #ty>), quote!(argument.#member)),
@@ -47,7 +47,7 @@ fn slices(oxcl: &Oxcl, of: &ItemStruct, mut generics: Generics) -> Option<TokenS
         bounds.extend(passing.bound(oxcl));
     }
 
-    unify_lifetimes(|visitor| visitor.visit_generics_mut(&mut generics));
+    unify_lifetimes(&lifetime, |visitor| visitor.visit_generics_mut(&mut generics));
     let mut own = generics.clone();
     let others = generics.params.iter().filter(|param| !matches!(param, GenericParam::Lifetime(_))).cloned();
     own.params = [GenericParam::Lifetime(LifetimeParam::new(lifetime))].into_iter().chain(others).collect();
@@ -58,7 +58,11 @@ fn slices(oxcl: &Oxcl, of: &ItemStruct, mut generics: Generics) -> Option<TokenS
     let twin = format_ident!("ArgOf{}", name, span = Span::call_site());
     let twin_type = quote!(#twin #own_arguments);
 
-    let fields = of.fields.iter().zip(&types).map(|(syn::Field { vis, ident, colon_token, .. }, ty)| quote!(#vis #ident #colon_token #ty));
+    let fields = of
+        .fields
+        .iter()
+        .zip(&types)
+        .map(|(syn::Field { vis, ident, colon_token, .. }, ty)| quote!(#vis #ident #colon_token #ty));
     let body = match of.fields {
         syn::Fields::Named(_) => quote!(#clause { #(#fields),* }),
         _ => quote!((#(#fields),*) #clause;),

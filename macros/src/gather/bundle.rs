@@ -51,10 +51,15 @@ pub enum Link {
     Unmarked,
     /// The items of that name: one, or a type and a value.
     Found(UnitId, Vec<u32>),
+    /// One of oxcl's own items, by its path in the compiler's `core`.
+    Core(String),
 }
 
 impl Link {
     pub fn read(text: &str) -> Self {
+        if let Some(path) = text.strip_prefix("core::") {
+            return Self::Core(path.to_owned());
+        }
         let mut parts = text.split(':');
         match parts.next() {
             Some("?") => Self::Open,
@@ -69,6 +74,7 @@ impl fmt::Display for Link {
         match self {
             Self::Open => f.write_str("?"),
             Self::Unmarked => f.write_str("-"),
+            Self::Core(path) => write!(f, "core::{path}"),
             Self::Found(unit, items) => {
                 write!(f, "{}", unit.0)?;
                 items.iter().try_for_each(|item| write!(f, ":{item}"))

@@ -1,7 +1,7 @@
 //! Defines the macros that answer for a `#[device]` item.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::bundle::{Bundle, Link, Record, UnitId};
 use super::chain;
@@ -61,6 +61,16 @@ pub fn member(id: UnitId, index: usize, depth: usize, name: &Ident, visibility: 
     quote!(#[doc(hidden)] #[allow(unused_imports)] #visibility use #up #hidden::#member as #name;)
 }
 
+/// Macros for the items of oxcl that a module of the compiler's `core` stands for, given that module and their names.
+pub fn built_in(mut goal: Reader) -> TokenStream {
+    let module = goal.ident();
+    let define = |item: TokenTree| {
+        let (name, link) = (format_ident!("__oxcl_{module}_{item}"), Link::Core(format!("{module}::{item}")));
+        exported(&name, &quote!({ #link }), &item)
+    };
+    goal.rest().into_iter().map(define).collect()
+}
+
 /// Resumes with `goal` and the unit's bundle, from `depth` modules below the hidden module's parent.
 pub fn ask_own(oxcl: &Oxcl, id: UnitId, name: &Ident, depth: usize, goal: &TokenStream) -> TokenStream {
     let (up, hidden, found) = (up(depth), id.ident(), awaited(name.span()));
@@ -83,8 +93,7 @@ pub fn resume(mut goal: Reader, bundle: &Bundle) -> TokenStream {
     for (index, link) in goal.rest().into_iter().enumerate() {
         let member = format_ident!("member_{index}");
         let name = format_ident!("{}_{member}", id.ident());
-        let definition = answering(&name, &quote!({ #link #number #home #(#modules)* }));
-        macros.extend(quote!(#[doc(hidden)] #[allow(non_local_definitions)] #[macro_export] #definition pub use #name as #member;));
+        macros.extend(exported(&name, &quote!({ #link #number #home #(#modules)* }), &member));
     }
     macros
 }
@@ -102,11 +111,24 @@ pub fn answering(name: &Ident, answers: &TokenStream) -> TokenStream {
 
 fn whole(link: &Link, bundle: &Bundle, public: bool) -> TokenStream {
     let (name, found) = (bundle.records[0].id.ident(), awaited(Span::call_site()));
-    let definition = answering(&name, &quote!({ #link #bundle }));
+    let answer = quote!({ #link #bundle });
     if public {
-        quote!(#[doc(hidden)] #[allow(non_local_definitions)] #[macro_export] #definition pub use #name as #found;)
-    } else {
-        quote!(#definition pub(crate) use #name as #found;)
+        return exported(&name, &answer, &found);
+    }
+    let definition = answering(&name, &answer);
+    quote!(#definition pub(crate) use #name as #found;)
+}
+
+/// Only a macro at the root of its crate, where it needs a `unique` name, can be used by other crates.
+fn exported(unique: &Ident, answer: &TokenStream, name: &impl ToTokens) -> TokenStream {
+    let definition = answering(unique, answer);
+    quote! {
+        #[doc(hidden)]
+        #[allow(non_local_definitions)]
+        #[macro_export]
+        #definition
+        #[doc(hidden)]
+        pub use #unique as #name;
     }
 }
 

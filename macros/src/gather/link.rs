@@ -55,7 +55,11 @@ pub fn link(own: &mut Parsed, bundle: &Bundle, spans: &mut Spans) -> Result<Gath
 }
 
 fn choose(link: &Link, wants_type: bool, units: &[Unit], bundle: &Bundle) -> Option<DefId> {
-    let Link::Found(id, items) = link else { return None };
+    let (id, items) = match link {
+        Link::Found(id, items) => (id, items),
+        Link::Core(path) => return syntax::core::get().item(path).map(DefId::core),
+        Link::Open | Link::Unmarked => return None,
+    };
     let unit = bundle.position(*id);
     let items = || items.iter().map(|&item| ItemId::from_raw(item.into()));
     let is_value = |item: &ItemId| matches!(units[unit].items[*item].kind, ItemKind::Function(_) | ItemKind::Const(_));

@@ -32,7 +32,12 @@ pub fn in_block(oxcl: &Oxcl, paths: &[MacroPath], text: &str, goal: &TokenStream
         }
     }
     let stand_ins = stand_ins.values();
-    let paths = paths.iter().map(|MacroPath { module, name }| quote!(#module #name)).collect();
+    // rustc will not choose between a marked item and one of the prelude's, unless it is told the module.
+    let is_contested = |name: &Ident| ["Buffer", "Device", "Local", "Work"].iter().any(|word| name == word);
+    let spell = |MacroPath { module, name }: &MacroPath| {
+        if module.is_empty() && is_contested(name) { quote!(self::#name) } else { quote!(#module #name) }
+    };
+    let paths = paths.iter().map(spell).collect();
     let block = with_fallbacks(oxcl, paths, goal, bundle);
     quote!({ #(#stand_ins)* #block })
 }

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{GenericParam, ItemFn};
 
 use super::parameter::Parameter;
-use crate::passing::{Passing, lifetime, pairs};
+use crate::passing::{Passing, pairs};
 use crate::tokens::Oxcl;
 
 /// `instances` are to be trusted only if the kernel is `valid`.
@@ -64,8 +64,11 @@ fn calls(oxcl: &Oxcl, parameters: &[Parameter]) -> TokenStream {
     let head = quote!(dev: &#oxcl::Device, work: impl ::core::convert::Into<#oxcl::Work>);
     let declarations = parameters.iter().map(|parameter| parameter.declaration(oxcl));
     let has_slices = parameters.iter().any(Parameter::is_slices);
-    let lifetime = has_slices.then(lifetime);
-    let signature = quote!(<#lifetime>(#head, #(#declarations),*));
+    let lifetimes = parameters.iter().filter_map(|parameter| match &parameter.passing {
+        Passing::Slices(_, lifetime) => Some(lifetime),
+        _ => None,
+    });
+    let signature = quote!(<#(#lifetimes),*>(#head, #(#declarations),*));
     let bounds = parameters.iter().filter_map(|parameter| parameter.passing.bound(oxcl));
     let bounds = quote!(where #(#bounds),*);
     let arguments = parameters.iter().map(|parameter| parameter.argument(oxcl));

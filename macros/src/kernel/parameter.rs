@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{FnArg, Pat};
 
-use crate::passing::Passing;
+use crate::passing::{Passing, lifetime};
 use crate::tokens::Oxcl;
 
 /// How many arguments the runtime's `PartList` holds.
@@ -25,18 +25,21 @@ impl Parameter {
             Pat::Ident(binding) => binding.ident.clone(),
             _ => format_ident!("argument_{index}"),
         };
-        Some(Self { name, passing: if has("local") { Passing::Local } else { Passing::of(&input.ty, has("each")) } })
+        Some(Self {
+            name,
+            passing: if has("local") { Passing::Local } else { Passing::of(&input.ty, has("each"), lifetime(index)) },
+        })
     }
 
     pub fn is_slices(&self) -> bool {
-        matches!(self.passing, Passing::Slices(_))
+        matches!(self.passing, Passing::Slices(..))
     }
 
     pub fn declaration(&self, oxcl: &Oxcl) -> TokenStream {
         let name = &self.name;
         match &self.passing {
             Passing::Value(ty) => quote!(#name: #ty),
-            Passing::Slices(ty) => quote!(#name: #oxcl::Arg<#ty>),
+            Passing::Slices(ty, _) => quote!(#name: #oxcl::Arg<#ty>),
             Passing::Read(element) => quote!(#name: impl #oxcl::AsSlice<#element>),
             Passing::Write(element) => quote!(mut #name: impl #oxcl::AsSliceMut<#element>),
             Passing::Local => quote!(#name: #oxcl::Local),
@@ -48,7 +51,7 @@ impl Parameter {
         let name = &self.name;
         match &self.passing {
             Passing::Value(_) => quote!(#oxcl::__private::ByValue::new(#name).argument()),
-            Passing::Slices(ty) => quote!(<#ty as #oxcl::__private::Slices>::parts(#name)),
+            Passing::Slices(ty, _) => quote!(<#ty as #oxcl::__private::Slices>::parts(#name)),
             Passing::Read(_) => quote!(#oxcl::__private::Argument::read(&#name)),
             Passing::Write(_) => quote!(#oxcl::__private::Argument::write(&mut #name)),
             Passing::Local => quote!(#oxcl::__private::Argument::Local(#name)),

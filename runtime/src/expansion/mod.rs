@@ -6,6 +6,7 @@ mod kernel;
 mod slices;
 mod splice;
 
+pub(crate) use gather::built_in;
 pub use identity::*;
 pub use kernel::*;
 pub use oxcl_macros::step;

@@ -199,3 +199,5 @@ impl<T: AtomicNumber> fmt::Debug for Atomic<T> {
         fmt::Debug::fmt(&self.load(), f)
     }
 }
+
+crate::expansion::built_in!(atomic: AtomicNumber);

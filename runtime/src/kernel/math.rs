@@ -80,3 +80,5 @@ macro_rules! float_ext {
 }
 
 float_ext!(f32, f64);
+
+crate::expansion::built_in!(num: FloatExt, IntegerExt);

@@ -219,3 +219,5 @@ family! {
         fn tanh() -> Self;
     }
 }
+
+crate::expansion::built_in!(num: Float, Integer, Number);

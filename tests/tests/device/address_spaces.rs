@@ -19,16 +19,7 @@ struct Padded {
 struct Aligned<T, const N: usize>([T; N]);
 
 #[kernel]
-fn by_value(
-    a: u8,
-    b: bool,
-    c: char,
-    d: [i16; 3],
-    f: Padded,
-    g: Aligned<u8, 2>,
-    h: i128,
-    out: &mut [i64; 7],
-) {
+fn by_value(a: u8, b: bool, c: char, d: [i16; 3], f: Padded, g: Aligned<u8, 2>, h: i128, out: &mut [i64; 7]) {
     let padded = i64::from(f.small) + (f.wide >> 100) as i64 + i64::from(f.pair[2]);
     *out = [a.into(), b.into(), c as i64, d[2].into(), padded, g.0[1].into(), (h >> 64) as i64];
 }

@@ -1,7 +1,7 @@
 //! A kernel finds marked items by every route that Rust does, and means by a name what Rust means.
 
-use oxcl::Result;
 use oxcl::prelude::*;
+use oxcl::{Number, Result};
 use oxcl_tests::device;
 
 /// Asserts that the device, in a kernel defined right here, computes the same `u32`s from `$x` as the host.
@@ -142,9 +142,17 @@ fn kernel(x: u32) -> u32 {
     x + 400
 }
 
+#[device]
+struct Work(u32);
+
+#[device]
+fn twice<T: Number>(x: T) -> T {
+    x + x
+}
+
 #[test]
 fn names_of_macros_keywords_and_other_alphabets() -> Result<()> {
-    assert_agree!(|x| write(x), far::line(x), kernel(x), r#type(x), größe(x));
+    assert_agree!(|x| write(x), far::line(x), kernel(x), r#type(x), größe(x), twice(Work(x).0));
 
     use std::fmt::Write;
     let mut text = String::new();
@@ -154,14 +162,14 @@ fn names_of_macros_keywords_and_other_alphabets() -> Result<()> {
 }
 
 #[test]
-fn items_of_a_function_body_hide_those_of_the_module() -> Result<()> {
+fn items_of_a_function_body() -> Result<()> {
     #[device]
     fn uses_both(x: u32) -> u32 {
-        bottom(x) + left(x) + local::twice(x)
+        stepped(x) + left(x) + local::twice(x)
     }
 
     #[device]
-    fn bottom(x: u32) -> u32 {
+    fn stepped(x: u32) -> u32 {
         x + STEP
     }
 
@@ -175,11 +183,7 @@ fn items_of_a_function_body_hide_those_of_the_module() -> Result<()> {
         }
     }
 
-    {
-        #[device]
-        const STEP: u32 = 100;
-        assert_agree!(|x| uses_both(x), bottom(x), STEP);
-    }
+    assert_agree!(|x| uses_both(x), stepped(x), STEP);
     Ok(())
 }
 

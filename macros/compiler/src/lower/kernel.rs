@@ -84,7 +84,13 @@ impl Lowerer<'_> {
         let (element, kind) = match ty.head() {
             Head::Ref { mutable } => self.memory(ty.arg(0), mutable, param.mark, span)?,
             Head::Adt(def) if param.mark.is_none() && self.is_struct_of_slices(def, ty, span)? => {
-                let names = self.cx.adt(def).iter().flat_map(|adt| &adt.variants[0].fields).map(|field| &field.0).collect::<Vec<_>>();
+                let names = self
+                    .cx
+                    .adt(def)
+                    .iter()
+                    .flat_map(|adt| &adt.variants[0].fields)
+                    .map(|field| &field.0)
+                    .collect::<Vec<_>>();
                 let mut parts = Vec::new();
                 for (field, ty) in names.into_iter().zip(self.cx.field_types(ty, 0, span)?) {
                     parts.extend(self.parts(format!("{name}_{field}").into(), &ty, param)?);

@@ -119,9 +119,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             }
             let value = self.assemble(&ty, &mut parts.iter());
             match self.body.pats[pat].kind {
-                PatKind::Bind { binding, by_ref: None, mutable: false, inner: None }
-                    if matches!(&ty, ir::Ty::Struct(of) if of.kind == ir::StructKind::Slice) =>
-                {
+                PatKind::Bind { binding, by_ref: None, mutable: false, inner: None } if matches!(&ty, ir::Ty::Struct(of) if of.kind == ir::StructKind::Slice) => {
                     drop(self.places.insert(binding, value))
                 }
                 _ => self.bind(pat, &Place::Sized(value))?,
