@@ -224,18 +224,18 @@ macro_rules! many_imports {
     ($($module:ident)*) => {
         $(mod $module {
             use super::*;
-            ladder!(A B C D E F G H I J);
+            ladder!(A B C D K F G H I J);
         })*
 
         #[device]
         fn total() -> u32 {
-            let all = [$($module::A, $module::B, $module::C, $module::D, $module::E, $module::F, $module::G, $module::H, $module::I, $module::J),*];
+            let all = [$($module::A, $module::B, $module::C, $module::D, $module::K, $module::F, $module::G, $module::H, $module::I, $module::J),*];
             all.iter().sum()
         }
 
         #[test]
         fn more_imports_than_macros_may_nest() -> Result<()> {
-            assert_agree!(|x| x + total() $(, $module::A + $module::B + $module::C + $module::D + $module::E)*);
+            assert_agree!(|x| x + total() $(, $module::A + $module::B + $module::C + $module::D + $module::K)*);
             assert_eq!(total(), 14 * 15);
             Ok(())
         }
