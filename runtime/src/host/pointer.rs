@@ -104,20 +104,25 @@ impl<'a> Pointer<'a> {
         &self.bytes[self.offset..][..size]
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
-    fn report(self, item: &Item, size: usize, kind: Kind) {
+    fn report(&self, item: &Item, size: usize, kind: Kind) {
         if let Some(checker) = item.checker {
             checker.access(self.memory, self.offset, size, kind, Location::caller());
         }
     }
 
-    /// Numbers are aligned, and indexing by them rather than by bytes lets the optimiser count a loop's iterations.
-    #[inline]
+    /// Some cells, and the index of a number's first byte among them.
+    #[inline(always)]
     #[track_caller]
-    fn number<const SIZE: usize>(self, item: &Item, kind: Kind) -> &'a [Cell<u8>; SIZE] {
+    fn number<const SIZE: usize>(&self, item: &Item, kind: Kind) -> (&'a [Cell<u8>], usize) {
         self.report(item, SIZE, kind);
-        &self.bytes.as_chunks().0[self.offset / SIZE]
+        // Indexing by aligned numbers lets the optimiser vectorise a loop, but takes three times as long without it.
+        if cfg!(debug_assertions) {
+            (self.bytes, self.offset)
+        } else {
+            (&self.bytes.as_chunks::<SIZE>().0[self.offset / SIZE], 0)
+        }
     }
 }
 
@@ -128,15 +133,16 @@ macro_rules! numbers {
             #[cfg_attr(not(debug_assertions), inline)]
             #[track_caller]
             pub fn $number(self, item: &Item) -> $number {
-                let cells = self.number::<{ size_of::<$number>() }>(item, Kind::Read);
-                $number::from_ne_bytes([$(cells[$byte].get()),*])
+                let (cells, first) = self.number::<{ size_of::<$number>() }>(item, Kind::Read);
+                $number::from_ne_bytes([$(cells[first + $byte].get()),*])
             }
 
             #[cfg_attr(not(debug_assertions), inline)]
             #[track_caller]
             pub fn $set(self, item: &Item, value: $number) {
-                let (cells, bytes) = (self.number::<{ size_of::<$number>() }>(item, Kind::Write), value.to_ne_bytes());
-                $(cells[$byte].set(bytes[$byte]);)*
+                let (cells, first) = self.number::<{ size_of::<$number>() }>(item, Kind::Write);
+                let bytes = value.to_ne_bytes();
+                $(cells[first + $byte].set(bytes[$byte]);)*
             }
         )*}
     };
