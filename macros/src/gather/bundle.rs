@@ -49,6 +49,8 @@ pub enum Link {
     /// It has not been looked up yet.
     Open,
     Unmarked,
+    /// It leads back to this unit.
+    Cycle,
     /// The items of that name: one, or a type and a value.
     Found(UnitId, Vec<u32>),
     /// One of oxcl's own items, by its path in the compiler's `core`.
@@ -63,6 +65,7 @@ impl Link {
         let mut parts = text.split(':');
         match parts.next() {
             Some("?") => Self::Open,
+            Some("!") => Self::Cycle,
             Some("-") | None => Self::Unmarked,
             Some(unit) => Self::Found(UnitId::read(unit), parts.map(|item| item.parse().expect("an item")).collect()),
         }
@@ -73,6 +76,7 @@ impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Open => f.write_str("?"),
+            Self::Cycle => f.write_str("!"),
             Self::Unmarked => f.write_str("-"),
             Self::Core(path) => write!(f, "core::{path}"),
             Self::Found(unit, items) => {

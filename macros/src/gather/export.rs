@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::bundle::{Bundle, Link, Record, UnitId};
 use super::chain;
+use super::cycle::{self, Suspicion};
 use super::lookup::{self, awaited};
 use super::names::macro_name;
 use super::path::{MacroPath, up};
@@ -32,7 +33,18 @@ pub fn item(
         });
         let reach = if public { quote!(public) } else { quote!(private) };
         let waiting = wait_for(oxcl, paths, &[], 1, &quote!(export #reach #link), bundle);
-        by_scope(oxcl, id, &waiting, &quote!(#(#aliases)* mod #hidden { #immediate }))
+        // A module sees the names of the module around it, but not those of a function body.
+        let mut definition = if_visible(oxcl, id, id, &waiting, &quote!(#(#aliases)* mod #hidden { #immediate }));
+        if let Some(Suspicion { import, through }) = cycle::suspect(id, name, paths) {
+            let mut refused = Bundle::new(id, paths.len(), bundle.records[0].source.clone());
+            refused.records[0].links.fill(Link::Unmarked);
+            refused.records[0].links[import] = Link::Cycle;
+            let refused = whole(link, &refused, public);
+            let confirm = |then, other| if_visible(oxcl, id, other, &then, &definition);
+            definition = through.into_iter().fold(quote!(mod #hidden { #refused }), confirm);
+        }
+        let marker = marker(id);
+        quote!(use #oxcl::__private::first as #marker; #definition)
     };
     let (found, name) = (awaited(name.span()), macro_name(name));
     quote! {
@@ -145,16 +157,19 @@ fn wait_for(
     quote!(#[allow(unused_imports, ambiguous_glob_reexports, hidden_glob_reexports)] mod #hidden { #lookups #chain })
 }
 
-/// Expands to `in_module` if a child module can see a name that is defined here, and else to `in_body`.
-fn by_scope(oxcl: &Oxcl, id: UnitId, in_module: &TokenStream, in_body: &TokenStream) -> TokenStream {
-    let probe = format_ident!("{}_probe", id.ident());
-    let path = MacroPath { module: TokenStream::new(), name: format_ident!("{}_here", id.ident()) };
-    let here = path.name.clone();
+/// Stands beside a lone item that has imports.
+fn marker(id: UnitId) -> Ident {
+    format_ident!("{}_marker", id.ident())
+}
+
+/// Expands to `then` if a module beside unit `id` can see the marker of unit `of`.
+fn if_visible(oxcl: &Oxcl, id: UnitId, of: UnitId, then: &TokenStream, otherwise: &TokenStream) -> TokenStream {
+    let probe = format_ident!("{}_sees{}", id.ident(), of.ident());
+    let path = MacroPath { module: TokenStream::new(), name: marker(of) };
     let (lookup, found) = lookup::in_module(&[path], &[], 1, &quote!(#oxcl::__private::second));
     quote! {
-        use #oxcl::__private::first as #here;
         #[allow(unused_imports, ambiguous_glob_reexports)]
         mod #probe { #lookup #(pub(super) use self::#found as choose;)* }
-        #probe::choose! { { #in_module } { #in_body } }
+        #probe::choose! { { #then } { #otherwise } }
     }
 }

@@ -21,6 +21,12 @@ pub struct Gathered {
 
 /// `own` is the first unit, whose `unit` this takes.
 pub fn link(own: &mut Parsed, bundle: &Bundle, spans: &mut Spans) -> Result<Gathered, Vec<Diagnostic>> {
+    let links = &bundle.records[0].links;
+    if let Some((import, _)) = own.unit.imports.values().zip(links).find(|(_, link)| matches!(link, Link::Cycle)) {
+        let message = format!("device code cannot recurse, but `{}` leads back here", import.path.join("::"));
+        let help = "write a loop, with an array as its stack; types that mention each other go in one `#[device] mod`";
+        return Err(vec![Diagnostic::new(Topic::Recursion, import.span, message).help(help)]);
+    }
     let mut units = vec![std::mem::take(&mut own.unit)];
     let mut others = Vec::new();
     for record in &bundle.records[1..] {
@@ -58,7 +64,7 @@ fn choose(link: &Link, wants_type: bool, units: &[Unit], bundle: &Bundle) -> Opt
     let (id, items) = match link {
         Link::Found(id, items) => (id, items),
         Link::Core(path) => return syntax::core::get().item(path).map(DefId::core),
-        Link::Open | Link::Unmarked => return None,
+        Link::Open | Link::Unmarked | Link::Cycle => return None,
     };
     let unit = bundle.position(*id);
     let items = || items.iter().map(|&item| ItemId::from_raw(item.into()));

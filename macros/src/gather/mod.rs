@@ -14,6 +14,7 @@
 //! An answer holds the item and all that it uses in turn ([`bundle`]). Once nothing is open, [`link`] parses the lot.
 
 pub mod bundle;
+mod cycle;
 pub mod export;
 pub mod link;
 pub mod lookup;

@@ -1,5 +1,5 @@
 //! Tests of the compiler that need no rustc.
 
-mod check;
 mod bounds;
+mod check;
 mod core_library;
