@@ -86,15 +86,17 @@ impl Item<'_> {
 pub fn run_all<'a>(launch: &'a Launch<'a>, entry: fn(Item<'a>) -> Task<'a>) {
     let shape = &launch.shape;
     let local_ids: Vec<_> = (0..shape.group_len() as u64).map(|slot| unflatten(slot, &shape.local)).collect();
-    let mut items = Vec::with_capacity(local_ids.len());
+    let (mut item, mut items) = (Item::first(launch), Vec::with_capacity(local_ids.len()));
     for z in 0..shape.groups[2] {
         for y in 0..shape.groups[1] {
             for x in 0..shape.groups[0] {
-                let first = [x * shape.local[0], y * shape.local[1], z * shape.local[2]];
                 items.clear();
                 for (slot, id) in local_ids.iter().enumerate() {
-                    let position = [first[0] + id[0], first[1] + id[1], first[2] + id[2]];
-                    items.push((position, entry(Item::new(launch, position, slot))));
+                    item.move_to(0, x, id[0]);
+                    item.move_to(1, y, id[1]);
+                    item.move_to(2, z, id[2]);
+                    item.slot = slot;
+                    items.push((item.position, entry(item)));
                 }
                 if run_group(launch, &mut items).is_none() {
                     return;

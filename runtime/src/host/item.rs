@@ -14,13 +14,32 @@ pub struct Item<'a> {
     shape: Shape,
     pub(super) checker: Option<&'a Checker>,
     pub(super) position: [u64; 3],
+    /// These two follow from the position, but only by a division.
+    local_id: [u64; 3],
+    group_id: [u64; 3],
     /// Which of the items that are running at once this is.
     pub(super) slot: usize,
 }
 
 impl<'a> Item<'a> {
-    pub(super) fn new(launch: &'a Launch<'a>, position: [u64; 3], slot: usize) -> Self {
-        Self { launch, shape: launch.shape, checker: launch.checker.as_ref(), position, slot }
+    pub(super) fn first(launch: &'a Launch<'a>) -> Self {
+        let (shape, checker) = (launch.shape, launch.checker.as_ref());
+        Self { launch, shape, checker, position: [0; 3], local_id: [0; 3], group_id: [0; 3], slot: 0 }
+    }
+
+    #[inline]
+    pub(super) fn move_to(&mut self, axis: usize, group_id: u64, local_id: u64) {
+        (self.group_id[axis], self.local_id[axis]) = (group_id, local_id);
+        self.position[axis] = group_id * self.shape.local[axis] + local_id;
+    }
+
+    #[inline]
+    fn advance(&mut self, axis: usize) {
+        self.position[axis] += 1;
+        self.local_id[axis] += 1;
+        if self.local_id[axis] == self.shape.local[axis] {
+            (self.group_id[axis], self.local_id[axis]) = (self.group_id[axis] + 1, 0);
+        }
     }
 
     /// Runs every item of an independent kernel, until one faults.
@@ -30,20 +49,24 @@ impl<'a> Item<'a> {
     pub fn for_each(&self, body: impl Fn(&Self) -> Option<()>) {
         let [width, height, depth] = self.shape.global;
         let mut item = *self;
-        for z in 0..depth {
-            for y in 0..height {
-                item.position = [0, y, z];
-                if let Some(checker) = item.checker {
-                    while item.position[0] < width {
-                        let Some(()) = checker.resume(item.position, 0).and_then(|()| body(&item)) else { return };
-                        item.position[0] += 1;
-                    }
-                } else {
-                    while item.position[0] < width {
-                        let Some(()) = body(&item) else { return };
-                        item.position[0] += 1;
-                    }
+        while item.position[2] < depth {
+            if let Some(checker) = item.checker {
+                while item.position[0] < width {
+                    let Some(()) = checker.resume(item.position, 0) else { return };
+                    let Some(()) = body(&item) else { return };
+                    item.advance(0);
                 }
+            } else {
+                while item.position[0] < width {
+                    let Some(()) = body(&item) else { return };
+                    item.advance(0);
+                }
+            }
+            item.move_to(0, 0, 0);
+            item.advance(1);
+            if item.position[1] == height {
+                item.move_to(1, 0, 0);
+                item.advance(2);
             }
         }
     }
@@ -114,12 +137,12 @@ impl Item<'_> {
 
     #[inline]
     pub fn local_id(&self, axis: usize) -> u64 {
-        self.position[axis] % self.shape.local[axis]
+        self.local_id[axis]
     }
 
     #[inline]
     pub fn group_id(&self, axis: usize) -> u64 {
-        self.position[axis] / self.shape.local[axis]
+        self.group_id[axis]
     }
 
     #[inline]
@@ -150,26 +173,26 @@ impl Item<'_> {
 
     #[inline]
     pub fn subgroup_size(&self) -> u64 {
-        self.shape.subgroup_size
+        self.shape.subgroup_size.into()
     }
 
     #[inline]
     pub fn subgroup_id(&self) -> u64 {
-        self.index_in_group() / self.shape.subgroup_size
+        (self.index_in_group() / self.shape.subgroup_size).into()
     }
 
     #[inline]
     pub fn subgroup_lane(&self) -> u64 {
-        self.index_in_group() % self.shape.subgroup_size
+        (self.index_in_group() % self.shape.subgroup_size).into()
     }
 
     #[inline]
     pub fn subgroup_count(&self) -> u64 {
-        (self.shape.group_len() as u64).div_ceil(self.shape.subgroup_size)
+        (self.shape.group_len() as u32).div_ceil(self.shape.subgroup_size).into()
     }
 
     #[inline]
-    fn index_in_group(&self) -> u64 {
-        flatten([self.local_id(0), self.local_id(1), self.local_id(2)], &self.shape.local)
+    fn index_in_group(&self) -> u32 {
+        flatten(self.local_id, &self.shape.local) as u32
     }
 }

@@ -55,16 +55,17 @@ pub struct Shape {
     pub groups: [u64; 3],
     /// How many items run.
     pub global: [u64; 3],
-    pub subgroup_size: u64,
+    pub subgroup_size: u32,
 }
 
 impl Shape {
     fn new(job: &Job) -> Self {
         let [size, offset, local, groups] = [job.size, job.offset, job.local, job.groups].map(|v| v.map(|n| n as u64));
         let global = if job.guarded { size } else { [0, 1, 2].map(|axis| groups[axis] * local[axis]) };
-        Self { size, offset, local, groups, global, subgroup_size: job.subgroup_size as u64 }
+        Self { size, offset, local, groups, global, subgroup_size: job.subgroup_size as u32 }
     }
 
+    #[inline]
     pub fn group_len(&self) -> usize {
         (self.local[0] * self.local[1] * self.local[2]) as usize
     }
@@ -155,7 +156,7 @@ pub fn run(code: &Code, job: Job) -> Result<(), Stop> {
         stop: Cell::new(None),
     };
     match code.entry {
-        Entry::Independent(entry) => entry(&Item::new(&launch, [0; 3], 0)),
+        Entry::Independent(entry) => entry(&Item::first(&launch)),
         Entry::Cooperative(entry) => super::group::run_all(&launch, entry),
     }
     if let Some(hazard) = launch.checker.as_ref().and_then(Checker::finding) {
