@@ -30,6 +30,7 @@ mod os;
 mod proof;
 mod properties;
 mod sync;
+mod witness;
 mod work;
 
 pub use buffer::{AsSlice, AsSliceMut, Buffer, Pinned, Slice, SliceMut, Transfer};
@@ -73,6 +74,10 @@ pub mod __private {
     pub use crate::launch::{enqueue, explain, info, launch, plan};
     pub use crate::proof::Proof;
     pub use crate::properties::Feature;
+
+    pub mod witness {
+        pub use crate::witness::*;
+    }
 
     pub mod host {
         pub use crate::host::{Code, generated};

@@ -17,6 +17,7 @@ pub mod spaces;
 pub mod span;
 pub mod syntax;
 pub mod types;
+pub mod witness;
 
 /// An identifier as the user wrote it, less any `r#`.
 pub type Name = std::rc::Rc<str>;

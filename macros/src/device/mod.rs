@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use oxcl_compiler::ast::{ItemId, ItemKind, Repr};
 use oxcl_compiler::span::Spans;
 use oxcl_compiler::syntax::{self, Export, Parsed, Role};
-use oxcl_compiler::{lower, pipeline};
+use oxcl_compiler::{lower, pipeline, witness};
 use proc_macro2::{Ident, Punct, Spacing, TokenStream, TokenTree};
 use quote::quote;
 use syn::spanned::Spanned;
@@ -78,7 +78,7 @@ pub fn finish(oxcl: &Oxcl, mut goal: Reader, bundle: &Bundle) -> TokenStream {
 
     let cx = lower::context(&gathered.units);
     let errors = pipeline::check_unit(&cx, &gathered.units, 0);
-    let mut output = TokenStream::new();
+    let mut output = witness::emit(std::mem::take(&mut own.source), &module, &cx, &quote!(#oxcl));
     if is_outermost {
         let around = if module.is_empty() { TokenStream::new() } else { surroundings(&own.globs, 1) };
         output.extend(identity::publish_imports(oxcl, &gathered, &around, module.len()));

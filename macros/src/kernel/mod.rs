@@ -9,7 +9,7 @@ mod text;
 use oxcl_compiler::ast::DefId;
 use oxcl_compiler::span::Spans;
 use oxcl_compiler::syntax::{self, Parsed, Role};
-use oxcl_compiler::{lower, pipeline};
+use oxcl_compiler::{lower, pipeline, witness};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::spanned::Spanned;
@@ -72,13 +72,15 @@ fn compile(oxcl: &Oxcl, name: &Ident, mut parsed: Parsed, mut spans: Spans, bund
     };
     let cx = lower::context(&gathered.units);
     let errors = pipeline::check_unit(&cx, &gathered.units, 0);
+    // A name that is not what it seemed may be the cause of an error, so the witnesses come in any case.
+    let witnesses = witness::emit(std::mem::take(&mut parsed.source), &[], &cx, &quote!(#oxcl));
     if !errors.is_empty() {
-        return report::errors(&errors, &spans, name.span());
+        return [witnesses, report::errors(&errors, &spans, name.span())].into_iter().collect();
     }
 
     let kernel = DefId { unit: 0, item: parsed.root.expect("a kernel is one item") };
     let describer = Describer { oxcl, name, gathered: &gathered, spans: &spans };
-    let mut output = TokenStream::new();
+    let mut output = witnesses;
     for (index, arguments) in parsed.instances.iter().enumerate() {
         let compiled = pipeline::compile(&cx, kernel, index).and_then(|compiled| {
             parameter::confirm(&parameters, &compiled.program.kernel.params).map_err(|error| vec![error])?;

@@ -3,17 +3,24 @@
 //! `tokens` prepares the tokens, `names` decides what a path means, and `read` walks syn's tree.
 
 pub mod core;
+mod hygiene;
 mod load;
 mod names;
 mod read;
+mod source;
 mod tokens;
 
 use la_arena::ArenaMap;
 use proc_macro2::{Ident, TokenStream};
 
 pub use load::{Loaded, load};
+pub use source::Source;
 pub use tokens::{clean, parenthesize};
 
+pub(crate) use self::hygiene::Hygiene;
+pub(crate) use self::names::{Assumption, ScopeId, TakenFor};
+pub(crate) use self::read::is_marked;
+pub(crate) use self::source::{MacroCall, Node, Sites, VariableEvent};
 use crate::ast::{ImportId, ItemId, Unit};
 use crate::diagnostic::Diagnostic;
 use crate::span::Spans;
@@ -50,14 +57,6 @@ pub struct Export {
     pub ident: Ident,
     pub vis: syn::Visibility,
     pub item: ItemId,
-}
-
-/// What a unit was read from.
-#[derive(Default)]
-pub struct Source {
-    /// Absent if it could not be parsed.
-    pub item: Option<Box<syn::Item>>,
-    scopes: names::Scopes,
 }
 
 /// Reads one marked item, whose tokens have been through [`parenthesize`].

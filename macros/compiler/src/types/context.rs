@@ -180,6 +180,12 @@ impl<'a> Context<'a> {
         [if with_users { self.index.members(name) } else { &[] }, self.core.index.members(name)].concat()
     }
 
+    /// Whether an inherent `impl` for a type like this one has a member of this name.
+    pub fn has_inherent(&self, ty: &Ty, name: &str) -> bool {
+        let parents = self.members(name, true).into_iter().filter_map(|member| self.parent(member));
+        parents.filter_map(|parent| self.declaration(parent).ok()).any(|of| of.ty.head() == ty.head())
+    }
+
     pub fn declaration(&self, def: DefId) -> Result<Rc<Declaration>> {
         self.memoized(def, |facts| &facts.declarations, || Declaration::of(self, def))
     }

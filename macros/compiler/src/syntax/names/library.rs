@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Kind, Meaning, Namespace};
+use super::{Kind, Meaning, Namespace, TakenFor};
 use crate::Name;
 use crate::ast::ItemId;
 
@@ -148,6 +148,20 @@ impl Library {
             _ if STD_MODULES.contains(&module) => self.child(module, name, namespace, false),
             _ => None,
         }
+    }
+
+    /// Where a listed name came from.
+    pub(super) fn taken_for(&self, listed: &Meaning) -> TakenFor {
+        let path = |meaning: &Meaning| match meaning {
+            Meaning::Core(item, _) => self.path(*item).unwrap_or_default(),
+            _ => "",
+        };
+        TakenFor::Core(match listed {
+            Meaning::FloatConst(_) => return TakenFor::FloatConst,
+            Meaning::Member(of, _) => path(of).into(),
+            Meaning::CoreModule(_) => KERNEL.into(),
+            item => path(item).rsplit_once("::").map_or(KERNEL, |(module, _)| module).into(),
+        })
     }
 
     fn float_const(&self, name: &str, namespace: Namespace) -> Option<Meaning> {

@@ -2,7 +2,8 @@
 
 use super::scope::Target;
 use super::{
-    Kind, Library, Meaning, Namespace, Route, ScopeId, ScopeKind, Scopes, Word, is_camel_case, is_capitalised,
+    Assumption, Kind, Library, Meaning, Namespace, Route, ScopeId, ScopeKind, Scopes, TakenFor, Word, is_camel_case,
+    is_capitalised,
 };
 use crate::Name;
 use crate::ast::Primitive;
@@ -33,11 +34,12 @@ pub struct Resolver<'a> {
     following: Vec<&'a Route>,
     /// The globs that the last search passed, and whose contents are unknown.
     open_globs: Vec<Route>,
+    pub assumed: Vec<(ScopeId, Assumption)>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(scopes: &'a Scopes, library: &'a Library, in_core: Option<&'a str>) -> Self {
-        Self { scopes, library, in_core, following: Vec::new(), open_globs: Vec::new() }
+        Self { scopes, library, in_core, following: Vec::new(), open_globs: Vec::new(), assumed: Vec::new() }
     }
 
     /// What the route means up to its first type, and how many words that took.
@@ -73,7 +75,11 @@ impl<'a> Resolver<'a> {
     ) -> Result<Option<Meaning>> {
         self.open_globs.clear();
         for around in self.scopes.around(scope).take_while(|&around| Some(around) != limit) {
+            let may_be_hidden = !self.open_globs.is_empty();
             let found = self.search(around, around, word, namespace, &mut Vec::new())?;
+            if found.is_some() && may_be_hidden {
+                self.assumed.push((scope, Assumption::new(word, TakenFor::Own)));
+            }
             if found.is_some() || self.scopes[around].kind == ScopeKind::Module {
                 return Ok(found);
             }
@@ -95,6 +101,8 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
+        let sees_outside = self.scopes.module_of(scope) == self.scopes.outside;
+        let may_be_hidden = sees_outside || !self.open_globs.is_empty();
         if namespace == Namespace::Type {
             match &*word.name {
                 "std" | "core" | "alloc" | "crate" => return Ok(Meaning::CoreModule("".into())),
@@ -102,6 +110,7 @@ impl<'a> Resolver<'a> {
                 _ if route.absolute => return Ok(outside()),
                 name => {
                     if let Some(primitive) = Primitive::named(name) {
+                        self.assumed.extend(may_be_hidden.then(|| (scope, Assumption::new(word, TakenFor::Primitive))));
                         return Ok(Meaning::Primitive(primitive));
                     }
                 }
@@ -114,13 +123,13 @@ impl<'a> Resolver<'a> {
                 .ok_or_else(|| Unresolved::Missing(word.clone()));
         }
         if let Some(listed) = self.library.listed(&word.name, namespace) {
+            self.assumed.extend(may_be_hidden.then(|| (scope, Assumption::new(word, self.library.taken_for(&listed)))));
             return Ok(listed);
         }
         if REFUSED.contains(&&*word.name) {
             return Err(Unresolved::NotInCore { module: "prelude".into(), word: word.clone() });
         }
         let is_module = namespace == Namespace::Type && !is_capitalised(&word.name);
-        let sees_outside = self.scopes.module_of(scope) == self.scopes.outside;
         let may_be_variant = route.words.len() == 1;
         self.undeclared(word, is_module || sees_outside, may_be_variant)
     }
@@ -162,7 +171,7 @@ impl<'a> Resolver<'a> {
                 return Ok(self.library.child(primitive.name(), &word.name, namespace, private));
             }
             Meaning::Outside(route) if route.ends_in_type() => return Ok(None),
-            Meaning::Outside(route) => self.beyond(route, word, namespace),
+            Meaning::Outside(route) => self.beyond(from, route, word, namespace),
             _ => return Ok(None),
         }))
     }
@@ -179,7 +188,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// One step further along a route that has left the unit. It may come back, or turn out to be built in.
-    fn beyond(&self, route: &Route, word: &Word, namespace: Namespace) -> Meaning {
+    fn beyond(&mut self, from: ScopeId, route: &Route, word: &Word, namespace: Namespace) -> Meaning {
         let known = if route.is(&["self"]) {
             if &*word.name == "super" {
                 return Meaning::Outside(Route::of(word.clone()));
@@ -192,7 +201,13 @@ impl<'a> Resolver<'a> {
         } else if is_oxcl(route) {
             self.library.of_oxcl(&word.name, namespace)
         } else if let [module] = &route.words[..] {
-            self.library.listed_in(&module.name, &word.name, namespace).filter(|_| !route.absolute)
+            let listed = self.library.listed_in(&module.name, &word.name, namespace).filter(|_| !route.absolute);
+            let assumption = |listed| Assumption {
+                module: Some(module.clone()),
+                ..Assumption::new(word, self.library.taken_for(listed))
+            };
+            self.assumed.extend(listed.as_ref().map(|listed| (from, assumption(listed))));
+            listed
         } else {
             None
         };

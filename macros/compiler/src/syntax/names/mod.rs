@@ -1,5 +1,6 @@
 //! What a path means, as far as one item's tokens can tell.
 
+mod assumption;
 mod library;
 mod lookup;
 mod route;
@@ -7,6 +8,7 @@ mod scope;
 
 use std::rc::Rc;
 
+pub use assumption::{Assumption, TakenFor};
 pub use library::Library;
 pub use lookup::{Resolver, Unresolved};
 pub use route::{Route, Word};

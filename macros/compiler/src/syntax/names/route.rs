@@ -18,6 +18,10 @@ impl Word {
         Self { name: name_of(ident), ident: ident.clone() }
     }
 
+    pub fn may_be_type(&self) -> bool {
+        is_capitalised(&self.name)
+    }
+
     /// `self` or `super`, in the place of this word.
     pub fn keyword(&self, keyword: &str) -> Self {
         Self { name: keyword.into(), ident: Ident::new(keyword, self.ident.span()) }
@@ -49,7 +53,7 @@ impl Route {
     }
 
     pub fn ends_in_type(&self) -> bool {
-        self.words.last().is_some_and(|word| is_capitalised(&word.name))
+        self.words.last().is_some_and(Word::may_be_type)
     }
 
     pub fn names(&self) -> Vec<Name> {

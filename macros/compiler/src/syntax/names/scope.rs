@@ -95,6 +95,14 @@ impl Scopes {
         self.around(scope).find(|&scope| self[scope].kind != ScopeKind::Block).unwrap_or(self.outside)
     }
 
+    /// The innermost scope around `scope` in which names may come from outside the unit.
+    pub fn open_to_unknown_names(&self, scope: ScopeId) -> ScopeId {
+        let is_open = |scope: &Scope| {
+            scope.kind != ScopeKind::Block || scope.globs.iter().any(|glob| matches!(glob.of, Meaning::Outside(_)))
+        };
+        self.around(scope).find(|&scope| is_open(&self[scope])).unwrap_or(self.outside)
+    }
+
     pub fn is_in_block(&self, scope: ScopeId) -> bool {
         self.around(scope).any(|scope| self[scope].kind == ScopeKind::Block)
     }

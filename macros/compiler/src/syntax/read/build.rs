@@ -5,12 +5,12 @@ use la_arena::Arena;
 use super::Reader;
 use super::control::Jumps;
 use super::variables::Variables;
-use crate::Name;
 use crate::ast::{
     Base, Binding, BindingId, Expr, ExprId, ExprKind, Pat, PatId, PatKind, Path, Segment, Stmt, Type, TypeKind,
 };
 use crate::diagnostic::{Diagnostic, Topic};
 use crate::span::Span;
+use crate::syntax::names::Word;
 
 #[derive(Default)]
 pub struct Builder {
@@ -68,13 +68,13 @@ impl Reader<'_> {
         self.add(ExprKind::Block { label: None, stmts, tail }, span)
     }
 
-    pub(super) fn declare_variable(&mut self, name: Name, span: Span) -> BindingId {
-        let binding = self.body.bindings.alloc(Binding { name: name.clone(), span });
-        self.body.variables.declare(name, (binding, self.scope));
+    pub(super) fn declare_variable(&mut self, word: Word, span: Span) -> BindingId {
+        let binding = self.body.bindings.alloc(Binding { name: word.name.clone(), span });
+        self.body.variables.declare(word, binding, self.scope);
         binding
     }
 
-    /// A variable that the user's code cannot name: the pattern that binds it, and its one use.
+    /// A variable that the user's code cannot name: the pattern that binds it, and itself.
     pub(super) fn temporary(&mut self, name: &str, span: Span) -> (PatId, BindingId) {
         let binding = self.body.bindings.alloc(Binding { name: name.into(), span });
         (self.add_pattern(PatKind::Bind { binding, by_ref: None, mutable: false, inner: None }, span), binding)

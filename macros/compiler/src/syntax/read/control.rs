@@ -6,9 +6,9 @@ use super::Reader;
 use super::attribute::Place;
 use super::expr::some_token;
 use super::pattern::Refutable;
-use crate::Name;
 use crate::ast::{Arm, ExprId, ExprKind, Label, PatKind};
-use crate::syntax::name_of;
+use crate::syntax::Hygiene;
+use crate::syntax::names::Word;
 
 /// Where a `break` or a `continue` may go.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub struct Jumps {
 }
 
 pub struct Target {
-    name: Option<Name>,
+    name: Option<Word>,
     label: Label,
     is_loop: bool,
 }
@@ -30,14 +30,23 @@ impl Reader<'_> {
         let jumps = &mut self.body.jumps;
         let label = Label(jumps.labels);
         jumps.labels += 1;
-        jumps.targets.push(Target { name: written.map(|written| name_of(&written.name.ident)), label, is_loop });
+        jumps.targets.push(Target { name: written.map(|written| Word::new(&written.name.ident)), label, is_loop });
         label
     }
 
     fn target(&mut self, written: Option<&syn::Lifetime>, needs_loop: bool, jump: &dyn quote::ToTokens) -> Label {
-        let name = written.map(|written| name_of(&written.ident));
         let mut targets = self.body.jumps.targets.iter().rev();
-        match targets.find(|target| if name.is_some() { target.name == name } else { target.is_loop }) {
+        let found = match written.map(|written| Word::new(&written.ident)) {
+            None => targets.find(|target| target.is_loop),
+            // As with variables, a label that the same macro wrote comes first.
+            Some(word) => {
+                let hygiene = Hygiene::of(word.ident.span());
+                let namesakes = targets
+                    .filter_map(|target| Some((target, target.name.as_ref().filter(|its| its.name == word.name)?)));
+                namesakes.min_by_key(|(_, its)| Hygiene::of(its.ident.span()) != hygiene).map(|(target, _)| target)
+            }
+        };
+        match found {
             Some(target) if target.is_loop || !needs_loop => target.label,
             _ => {
                 self.mistake(jump, "there is no such loop around this");

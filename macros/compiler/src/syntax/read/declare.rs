@@ -8,7 +8,7 @@ use syn::{Attribute, Item, UseTree, Visibility};
 
 use super::Reader;
 use super::attribute::{self, Place, is_marked};
-use crate::ast::{self, ItemId, ItemKind, Shape};
+use crate::ast::{self, Base, ItemId, ItemKind, Shape};
 use crate::diagnostic::Topic;
 use crate::syntax::names::{Kind, Meaning, Namespace, Route, ScopeId, ScopeKind, Word, is_camel_case};
 use crate::syntax::{Export, Role, name_of};
@@ -168,6 +168,10 @@ impl Reader<'_> {
                     item,
                 });
             }
+            self.record_item(ident, item);
+            if kind.is_in(Namespace::Type) {
+                self.record_spelling(self.scope, Route::of(Word::new(ident)), Base::Item(item));
+            }
             id = Some(item);
         }
         match item {
@@ -211,6 +215,7 @@ impl Reader<'_> {
         };
         let (outer, inner) = (self.scope, self.scopes.add(ScopeKind::Module, self.scope));
         self.declare_name(&module.ident, &module.vis, &Kind::Alias, &Meaning::Module(inner));
+        self.record_scope(module, inner);
         self.scope = inner;
         into.module.push(module.ident.clone());
         for item in items {
@@ -257,7 +262,9 @@ impl Reader<'_> {
         while globs.len() < before {
             before = globs.len();
             globs.retain(|(scope, route, public)| {
-                let Ok(of) = self.resolver().resolve_whole(*scope, route, Namespace::Type) else { return true };
+                let mut resolver = self.resolver();
+                let Ok(of) = resolver.resolve_whole(*scope, route, Namespace::Type) else { return true };
+                self.assume_all(resolver.assumed);
                 self.scopes.declare_glob(*scope, *public, of);
                 false
             });
@@ -265,12 +272,13 @@ impl Reader<'_> {
     }
 
     /// A `use` of a type or a trait brings its methods, even if no path names it.
-    fn import_for_its_methods(&mut self, scope: ScopeId, route: &Route) {
-        if let Ok(Meaning::Outside(route)) = self.resolver().resolve_whole(scope, route, Namespace::Type)
+    fn import_for_its_methods(&mut self, scope: ScopeId, written: &Route) {
+        if let Ok(Meaning::Outside(route)) = self.resolver().resolve_whole(scope, written, Namespace::Type)
             && let Some(last) = route.words.last().filter(|last| is_camel_case(&last.name))
         {
             let span = self.at(last.ident.span());
-            self.import(&route, Namespace::Type, span);
+            let import = self.import(&route, Namespace::Type, span);
+            self.record_spelling(scope, written.clone(), Base::Import(import));
         }
     }
 }

@@ -43,7 +43,7 @@ impl Reader<'_> {
         for name in derives.iter().filter(|_| !has_errors).filter_map(|path| path.segments.last()) {
             data.span = name.ident.span();
             match data.expand(&name.ident.to_string()).map(syn::parse2) {
-                Some(Ok(block)) => self.impl_block(&block),
+                Some(Ok(block)) => self.generated(|this| this.impl_block(&block)),
                 Some(Err(error)) => self.syntax_error(Topic::Mistake, &error),
                 None => {}
             }

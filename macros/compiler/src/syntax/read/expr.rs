@@ -74,7 +74,7 @@ impl Reader<'_> {
             Expr::Group(group) => self.expr(&group.expr),
             Expr::If(branch) => self.if_expr(branch),
             Expr::Index(index) => self.index(index),
-            Expr::Lit(literal) => self.literal(&literal.lit),
+            Expr::Lit(literal) => self.literal_expr(literal),
             Expr::Loop(repeat) => self.plain_loop(repeat),
             Expr::Macro(call) => self.macro_call(&call.mac),
             Expr::Match(choice) => self.match_expr(choice),
@@ -139,7 +139,13 @@ impl Reader<'_> {
                 Diagnostic::new(Topic::AddressSpace, span, "`uninit()` is only for the value of a `#[local] let`");
             self.report(error.help("start from a value, such as `[0; N]`"));
         }
-        self.add(ExprKind::Path(path), span)
+        let path = self.add(ExprKind::Path(path), span);
+        self.record_expr(written, path)
+    }
+
+    fn literal_expr(&mut self, written: &syn::ExprLit) -> ExprId {
+        let literal = self.literal(&written.lit);
+        self.record_expr(written, literal)
     }
 
     pub(super) fn literal(&mut self, literal: &Lit) -> ExprId {
@@ -231,7 +237,8 @@ impl Reader<'_> {
             span: self.at(call.method.span()),
         };
         let kind = ExprKind::MethodCall { receiver, method, args: self.exprs(&call.args) };
-        self.add_between(kind, self.first(receiver), call.paren_token.span.close())
+        let read = self.add_between(kind, self.first(receiver), call.paren_token.span.close());
+        self.record_expr(call, read)
     }
 
     fn struct_literal(&mut self, literal: &syn::ExprStruct) -> ExprId {

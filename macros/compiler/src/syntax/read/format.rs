@@ -48,11 +48,8 @@ impl Reader<'_> {
                 number.or_else(|| names.iter().position(|name| name.as_deref() == Some(which))).or_else(|| {
                     let mut ident = syn::Ident::parse_any.parse_str(which).ok()?;
                     ident.set_span(literal.span());
-                    format.args.push(self.path_expr(&syn::ExprPath {
-                        attrs: Vec::new(),
-                        qself: None,
-                        path: ident.into(),
-                    }));
+                    let captured = &syn::ExprPath { attrs: Vec::new(), qself: None, path: ident.into() };
+                    format.args.push(self.generated(|this| this.path_expr(captured)));
                     names.push(Some(which.into()));
                     Some(names.len() - 1)
                 });

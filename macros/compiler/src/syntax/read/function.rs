@@ -13,6 +13,7 @@ use crate::Name;
 use crate::ast::{Base, Body, Code, ExprId, Function, Param, PatId, PatKind, Type, TypeKind};
 use crate::diagnostic::{Diagnostic, Topic};
 use crate::syntax::core;
+use crate::syntax::names::Word;
 
 /// A function of `core` whose body has yet to be read, and what is in scope there.
 pub struct Deferred {
@@ -130,7 +131,7 @@ impl Reader<'_> {
             FnArg::Typed(input) => self.pattern(&input.pat, Refutable::No),
             FnArg::Receiver(receiver) => {
                 let span = self.at(receiver.self_token.span);
-                let binding = self.declare_variable("self".into(), span);
+                let binding = self.declare_variable(Word::new(&receiver.self_token.into()), span);
                 let mutable = receiver.mutability.is_some();
                 self.add_pattern(PatKind::Bind { binding, by_ref: None, mutable, inner: None }, span)
             }
@@ -145,6 +146,9 @@ impl Reader<'_> {
         let outer = std::mem::take(&mut self.body);
         let (params, value) = read(self);
         let built = std::mem::replace(&mut self.body, outer);
+        if let Some(item) = self.owner.item {
+            self.record(|sites| _ = sites.variables.insert(item, built.variables.events));
+        }
         Body { exprs: built.exprs, pats: built.pats, bindings: built.bindings, params, value }
     }
 }

@@ -142,6 +142,7 @@ impl Reader<'_> {
         kind: impl FnOnce(&mut Self) -> ItemKind,
     ) -> ItemId {
         let id = self.reserve(&name_of(ident), ident.span());
+        self.record_item(ident, id);
         self.within(id, generics, kind);
         id
     }
@@ -190,6 +191,7 @@ impl Reader<'_> {
 
     pub(super) fn impl_block(&mut self, block: &syn::ItemImpl) {
         let id = self.reserve("impl", block.impl_token.span);
+        self.record_item(&block.impl_token, id);
         let outer = std::mem::replace(&mut self.owner, Owner { self_type: Some(Base::SelfOf(id)), ..Owner::default() });
         self.within(id, &block.generics, |this| {
             let errors = this.parsed.errors.len();

@@ -47,7 +47,7 @@ impl Reader<'_> {
     pub(super) fn kernel(&mut self, id: ItemId, item: &syn::ItemFn, options: TokenStream) {
         self.attributes(&item.attrs, Place::Item);
         let written = self.written_options(options);
-        let instances = self.instances(&item.sig, written.as_deref());
+        let instances = self.generated(|this| this.instances(&item.sig, written.as_deref()));
         self.within(id, &item.sig.generics, |this| {
             let mut options = KernelOptions { instances, ..KernelOptions::default() };
             let written = written.as_deref().unwrap_or_default();
@@ -55,7 +55,7 @@ impl Reader<'_> {
                 if written[..at].iter().any(|earlier| earlier.name == option.name) {
                     this.bad_option(&option.name, &format!("`{}` is given twice", option.name), "keep one of them");
                 }
-                this.option(option, &mut options);
+                this.generated(|this| this.option(option, &mut options));
             }
             let named = this.owner.parameters.len();
             let mut function = this.function(&item.attrs, &item.sig, Some(&item.block), true);

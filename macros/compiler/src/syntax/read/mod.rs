@@ -13,6 +13,7 @@ mod item;
 mod kernel;
 mod path;
 mod pattern;
+mod record;
 mod refusal;
 mod statement;
 mod std_macro;
@@ -24,6 +25,7 @@ use std::collections::HashMap;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
+pub(crate) use attribute::is_marked;
 pub(super) use declare::{Declared, describe};
 pub(super) use function::Deferred;
 
@@ -50,6 +52,8 @@ pub(super) struct Reader<'a> {
     body: build::Builder,
     /// How many expressions, patterns and types stand around the one being read.
     depth: usize,
+    /// Whether the nodes being read are the compiler's own.
+    is_generated: bool,
 }
 
 /// The item that is being read.
@@ -71,7 +75,7 @@ pub(super) fn unit(role: Role, tokens: TokenStream, spans: &mut Spans) -> Parsed
     if let Some(item) = &item {
         reader.marked_item(role, item);
     }
-    Parsed { source: Source { item, scopes: reader.scopes }, ..reader.parsed }
+    Parsed { source: Source { item, scopes: reader.scopes, ..reader.parsed.source }, ..reader.parsed }
 }
 
 impl<'a> Reader<'a> {
@@ -89,6 +93,7 @@ impl<'a> Reader<'a> {
             owner: Owner::default(),
             body: build::Builder::default(),
             depth: 0,
+            is_generated: false,
         }
     }
 

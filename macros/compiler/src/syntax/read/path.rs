@@ -7,8 +7,8 @@ use super::Reader;
 use crate::ast::{Base, GenericArg, Import, ImportId, Path, Segment};
 use crate::diagnostic::{Diagnostic, Topic};
 use crate::span::Span;
-use crate::syntax::name_of;
 use crate::syntax::names::{Meaning, Namespace, Route, ScopeId, Word, is_camel_case};
+use crate::syntax::{VariableEvent, name_of};
 
 /// The first `len` segments of a path.
 pub fn route(path: &syn::Path, len: usize) -> Route {
@@ -33,14 +33,27 @@ impl Reader<'_> {
     }
 
     fn plain_path(&mut self, written: &syn::Path, len: usize, namespace: Namespace, span: Span) -> Option<Path> {
-        let route = route(written, len);
+        let mut route = route(written, len);
         let (mut path, taken) = match self.local_base(&route, namespace) {
-            Some(base) => (super::build::path(base, span), 1),
+            Some(base) => {
+                if let Base::Binding(binding) = base {
+                    self.body.variables.events.push(VariableEvent::Use(route.words[0].ident.clone(), binding));
+                }
+                (super::build::path(base, span), 1)
+            }
             None => {
-                let resolved = self.resolver().resolve(self.scope, &route, namespace);
+                let resolved = self.resolve(&route, namespace);
                 let (meaning, taken) = resolved.map_err(|unresolved| self.unresolved(unresolved, span)).ok()?;
                 let namespace = if taken < len { Namespace::Type } else { namespace };
-                (self.path_to(meaning, &route.words[taken - 1], namespace, span)?, taken)
+                let path = self.path_to(meaning, &route.words[taken - 1], namespace, span)?;
+                if matches!(path.base, Base::Item(_) | Base::Import(_))
+                    && path.rest.is_empty()
+                    && route.words[taken - 1].may_be_type()
+                {
+                    route.words.truncate(taken);
+                    self.record_spelling(self.scope, route, path.base.clone());
+                }
+                (path, taken)
             }
         };
         path.args = self.arguments(&written.segments[taken - 1].arguments);
@@ -58,7 +71,7 @@ impl Reader<'_> {
         }
         let namespace = if route.words.len() == 1 { namespace } else { Namespace::Type };
         if namespace == Namespace::Value
-            && let Some((binding, scope)) = self.body.variables.find(&word.name)
+            && let Some((binding, scope)) = self.body.variables.find(word)
             && !self.is_hidden(word, scope, namespace)
         {
             return Some(Base::Binding(binding));

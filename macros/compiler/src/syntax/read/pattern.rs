@@ -9,7 +9,7 @@ use super::expr::member_name;
 use super::refusal::Refused;
 use crate::ast::{BindingId, ExprId, ExprKind, PatId, PatKind, Shape, Type};
 use crate::span::Span;
-use crate::syntax::names::{Kind, Meaning, Namespace, Route, Word, is_capitalised};
+use crate::syntax::names::{Kind, Meaning, Namespace, Route, TakenFor, Word, is_capitalised};
 
 /// Whether the pattern may fail to match. Only there is an unknown capitalised name taken for a constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,12 +25,13 @@ struct Whole {
     bindings: Vec<BindingId>,
     /// Whether an earlier alternative of an or-pattern has declared the variables of this one.
     repeats: bool,
+    is_shorthand: bool,
 }
 
 impl Reader<'_> {
     /// Reads a pattern and brings its variables into scope.
     pub(super) fn pattern(&mut self, pattern: &Pat, refutable: Refutable) -> PatId {
-        self.part(pattern, &mut Whole { refutable, bindings: Vec::new(), repeats: false })
+        self.part(pattern, &mut Whole { refutable, bindings: Vec::new(), repeats: false, is_shorthand: false })
     }
 
     pub(super) fn typed_pattern(&mut self, pattern: &Pat, refutable: Refutable) -> (PatId, Option<Type>) {
@@ -106,12 +107,18 @@ impl Reader<'_> {
         let word = Word::new(&name.ident);
         let span = self.at(name.ident.span());
         let is_plain = name.by_ref.is_none() && name.mutability.is_none() && name.subpat.is_none();
-        if is_plain && let Some(meaning) = self.constant_named(&word, whole.refutable) {
+        if is_plain
+            && !whole.is_shorthand
+            && let Some(meaning) = self.constant_named(&word, whole.refutable)
+        {
             let value = match self.path_to(meaning, &word, Namespace::Value, span) {
                 Some(path) => self.add(ExprKind::Path(path), span),
                 None => self.placeholder(),
             };
             return self.value_pattern(value);
+        }
+        if is_plain && whole.refutable == Refutable::Yes && !self.is_generated {
+            self.assume(&word, TakenFor::Variable);
         }
         let inner = match name.subpat.as_ref().map(|(_, inner)| &**inner) {
             None | Some(Pat::Rest(_)) => None,
@@ -119,7 +126,7 @@ impl Reader<'_> {
         };
         let mut earlier = whole.bindings.iter().copied().filter(|_| whole.repeats);
         let binding = earlier.find(|&binding| self.body.bindings[binding].name == word.name).unwrap_or_else(|| {
-            let binding = self.declare_variable(word.name, span);
+            let binding = self.declare_variable(word, span);
             whole.bindings.push(binding);
             binding
         });
@@ -129,13 +136,13 @@ impl Reader<'_> {
     }
 
     /// The constant, unit struct or unit variant that a lone name stands for. `None` if it declares a variable.
-    fn constant_named(&self, word: &Word, refutable: Refutable) -> Option<Meaning> {
+    fn constant_named(&mut self, word: &Word, refutable: Refutable) -> Option<Meaning> {
         let is_guess =
-            !is_capitalised(&word.name) || refutable == Refutable::No || self.body.variables.find(&word.name).is_some();
+            !is_capitalised(&word.name) || refutable == Refutable::No || self.body.variables.find(word).is_some();
         let meaning = if is_guess {
             self.resolver().declared(self.scope, None, word, Namespace::Value).ok()??
         } else {
-            self.resolver().resolve(self.scope, &Route::of(word.clone()), Namespace::Value).ok()?.0
+            self.resolve(&Route::of(word.clone()), Namespace::Value).ok()?.0
         };
         let is_constant = match &meaning {
             Meaning::Item(_, kind) | Meaning::Core(_, kind) => {
@@ -169,12 +176,9 @@ impl Reader<'_> {
         for field in &record.fields {
             self.attributes(&field.attrs, Place::Other);
             // A field's name alone is a variable, however it is spelled.
-            let refutable = whole.refutable;
-            if field.colon_token.is_none() {
-                whole.refutable = Refutable::No;
-            }
+            whole.is_shorthand = field.colon_token.is_none();
             fields.push((member_name(&field.member), self.part(&field.pat, whole)));
-            whole.refutable = refutable;
+            whole.is_shorthand = false;
         }
         let span = path.as_ref().map_or(Span::CORE, |path| path.span);
         (path.map_or(PatKind::Wild, |path| PatKind::Struct { path, fields }), span)

@@ -17,6 +17,7 @@ impl Reader<'_> {
         let (scope, entered) = (self.scope, self.body.variables.enter());
         if block.stmts.iter().any(|statement| matches!(statement, syn::Stmt::Item(_))) {
             self.scope = self.scopes.add(ScopeKind::Block, scope);
+            self.record_scope(block, self.scope);
             self.nested_items(block.stmts.iter().filter_map(|statement| match statement {
                 syn::Stmt::Item(item) => Some(item),
                 _ => None,

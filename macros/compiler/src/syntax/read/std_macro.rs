@@ -5,17 +5,14 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, Pat, Token};
 
 use super::Reader;
+use super::attribute::last_word;
 use super::build::let_statement;
 use crate::ast::{Arm, BinaryOp, ExprId, ExprKind, Format, Literal, PatKind, Piece};
 use crate::diagnostic::Topic;
 use crate::ir::{FormatSpec, Style};
 use crate::span::Span;
-
-/// What stands between a macro's brackets.
-pub enum Arguments {
-    Exprs(Vec<Expr>),
-    Matches(Box<(Expr, Pat, Option<Expr>)>),
-}
+use crate::syntax::names::{TakenFor, Word};
+use crate::syntax::{MacroCall, Node};
 
 #[derive(Clone, Copy)]
 enum Known {
@@ -26,8 +23,6 @@ enum Known {
     /// With what it prints at the end.
     Print(&'static str),
     Matches,
-    /// Nothing, as in a release build.
-    Debug,
 }
 
 fn known(path: &syn::Path) -> Option<Known> {
@@ -38,10 +33,9 @@ fn known(path: &syn::Path) -> Option<Known> {
         _ => return None,
     };
     Some(match &**name {
-        "assert" => Known::Assert,
-        "assert_eq" => Known::AssertThat(BinaryOp::Eq),
-        "assert_ne" => Known::AssertThat(BinaryOp::Ne),
-        "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => Known::Debug,
+        "assert" | "debug_assert" => Known::Assert,
+        "assert_eq" | "debug_assert_eq" => Known::AssertThat(BinaryOp::Eq),
+        "assert_ne" | "debug_assert_ne" => Known::AssertThat(BinaryOp::Ne),
         "matches" => Known::Matches,
         "panic" => Known::Panic(""),
         "todo" => Known::Panic("not yet implemented"),
@@ -53,17 +47,24 @@ fn known(path: &syn::Path) -> Option<Known> {
     })
 }
 
-fn exprs(input: ParseStream) -> syn::Result<Arguments> {
-    Ok(Arguments::Exprs(Punctuated::<Expr, Token![,]>::parse_terminated(input)?.into_iter().collect()))
+fn arguments(known: Known, input: ParseStream) -> syn::Result<MacroCall> {
+    let call = match known {
+        Known::Assert => MacroCall::Assert,
+        Known::AssertThat(_) => MacroCall::Compare,
+        Known::Panic(_) => MacroCall::Panic,
+        Known::Print(_) => MacroCall::Print,
+        Known::Matches => return value_and_pattern(input),
+    };
+    Ok(call(Punctuated::<Expr, Token![,]>::parse_terminated(input)?.into_iter().collect()))
 }
 
-fn value_and_pattern(input: ParseStream) -> syn::Result<Arguments> {
+fn value_and_pattern(input: ParseStream) -> syn::Result<MacroCall> {
     let value = input.parse()?;
     input.parse::<Token![,]>()?;
     let pattern = Pat::parse_multi_with_leading_vert(input)?;
     let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
     input.parse::<Option<Token![,]>>()?;
-    Ok(Arguments::Matches(Box::new((value, pattern, guard))))
+    Ok(MacroCall::Matches(Box::new((value, pattern, guard))))
 }
 
 fn text(text: impl Into<String>) -> Piece {
@@ -77,24 +78,27 @@ impl Reader<'_> {
             return self.placeholder();
         };
         let span = self.between(call.path.segments[0].ident.span(), call.delimiter.span().close());
-        let parser = match known {
-            Known::Debug => return self.unit_value(span),
-            Known::Matches => value_and_pattern,
-            _ => exprs,
-        };
-        match parser.parse2(call.tokens.clone()) {
-            Ok(arguments) => self.expand(known, call, &arguments, span),
-            Err(error) => {
-                self.syntax_error(Topic::Mistake, &error);
-                self.placeholder()
-            }
+        if let Some(name) = call.path.get_ident() {
+            self.assume(&Word::new(name), TakenFor::StdMacro);
         }
+        let parsed = (|input: ParseStream| arguments(known, input)).parse2(call.tokens.clone());
+        let Ok(arguments) = parsed.map_err(|error| self.syntax_error(Topic::Mistake, &error)) else {
+            return self.placeholder();
+        };
+        // A release build leaves these out.
+        let is_debug = last_word(&call.path).starts_with("debug_");
+        let expanded = if is_debug { self.unit_value(span) } else { self.expand(known, call, &arguments, span) };
+        self.record(|sites| _ = sites.macros.insert(Node::of(call), arguments));
+        expanded
     }
 
-    fn expand(&mut self, known: Known, call: &syn::Macro, arguments: &Arguments, span: Span) -> ExprId {
+    fn expand(&mut self, known: Known, call: &syn::Macro, arguments: &MacroCall, span: Span) -> ExprId {
         let exprs = match arguments {
-            Arguments::Exprs(exprs) => &exprs[..],
-            Arguments::Matches(parts) => return self.matches(&parts.0, &parts.1, parts.2.as_ref(), span),
+            MacroCall::Assert(exprs)
+            | MacroCall::Compare(exprs)
+            | MacroCall::Panic(exprs)
+            | MacroCall::Print(exprs) => &exprs[..],
+            MacroCall::Matches(parts) => return self.matches(&parts.0, &parts.1, parts.2.as_ref(), span),
         };
         match (known, exprs) {
             (Known::Assert, [condition, message @ ..]) => {
