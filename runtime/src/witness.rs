@@ -4,6 +4,8 @@
 
 use std::marker::PhantomData;
 
+pub use crate::prelude;
+
 /// The macros of std that device code may use. `panic` is left out, since `core` has another one that serves as well.
 pub mod macros {
     pub use std::{
@@ -33,7 +35,7 @@ macro_rules! numbers {
 numbers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
 
 #[diagnostic::on_unimplemented(
-    message = "oxcl took this number for a `{Taken}`, but to Rust it is a `{Self}`",
+    message = "oxcl took this number for `{Taken}`, but to Rust it is `{Self}`",
     label = "give it a suffix, as in `1{Self}`",
     note = "see docs/errors.md#inference in oxcl"
 )]
@@ -47,7 +49,7 @@ pub const fn literal<Taken, T: Number<Itself: Literal<Taken>>>(value: T) -> T {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "oxcl took this constant for a `{Taken}`, but to Rust it is a `{Self}`",
+    message = "oxcl took this constant for `{Taken}`, but to Rust it is `{Self}`",
     label = "write its whole path, as in `std::{Self}::consts::PI`; a constant of your own is `self::PI`",
     note = "see docs/errors.md#names in oxcl"
 )]
@@ -98,11 +100,16 @@ pub trait NewVariable<T> {}
 #[diagnostic::do_not_recommend]
 impl NewVariable<Variable<0>> for () {}
 
-/// A variable that matched [`any`] has no type yet, and gets one here. A constant has one of its own.
-pub fn new_variable<T>(_: T)
-where
-    (): NewVariable<T>,
-{
+/// What a name is after it has matched [`any`].
+pub struct Matched<T>(pub T);
+
+impl<T> Matched<T> {
+    /// A variable has no type yet, and gets one here. A constant has one of its own.
+    pub fn new_variable(self)
+    where
+        (): NewVariable<T>,
+    {
+    }
 }
 
 /// What the method of a probe returns.
@@ -121,7 +128,8 @@ impl<T> SameMethod<T> for T {}
 /// No other method came before the probe's.
 pub fn probed(_: impl SameMethod<Probe>) {}
 
-pub const fn same_method<Found: Copy, InRust: Copy + SameMethod<Found>>(_: InRust, found: Found) -> Found {
+/// In this order a difference fails the bound, rather than the type of an argument.
+pub const fn same_method<Found: Copy, InRust: Copy + SameMethod<Found>>(found: Found, _: InRust) -> Found {
     found
 }
 

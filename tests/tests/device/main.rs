@@ -7,6 +7,7 @@ mod gathering;
 mod host_checked;
 mod host_memory;
 mod launches;
+mod names;
 mod semantics;
 mod structs_of_slices;
 mod traps;

@@ -113,7 +113,7 @@ impl Body<'_, '_> {
             Adjust::Unsize | Adjust::Never => receiver,
         });
         let same = helper("same_method", span);
-        Some(quote_spanned!(span=> #same(<#ty>::#method, <#ty as #of_trait>::#method #turbofish)(#adjusted, #args)))
+        Some(quote_spanned!(span=> #same(<#ty as #of_trait>::#method #turbofish, <#ty>::#method)(#adjusted, #args)))
     }
 
     /// The same place as `receiver`, once the probe has been called on it.
@@ -149,7 +149,7 @@ impl Body<'_, '_> {
         let (name, span) = (&last.ident, last.ident.span());
         let (of_trait, same) = (self.rival_trait(function, arguments, span)?, helper("same_method", span));
         let ty = self.type_path(&arguments[0], span).unwrap_or_else(|| quote_spanned!(span=> _));
-        Some(quote_spanned!(span=> #same(#written, <#ty as #of_trait>::#name)))
+        Some(quote_spanned!(span=> #same(<#ty as #of_trait>::#name, #written)))
     }
 
     fn both_paths(&self, function: DefId, arguments: &[Ty], span: Span) -> Option<(TokenStream, TokenStream)> {

@@ -15,56 +15,54 @@ const REWRITTEN_BY_STD: [&str; 3] = ["fmt", "num", "slice"];
 impl Witness<'_> {
     pub(super) fn names(&mut self, scope: ScopeId) -> TokenStream {
         let assumptions = self.source.sites.assumptions.remove(&scope).unwrap_or_default();
-        let checks: TokenStream = assumptions.iter().map(|assumption| self.name(assumption)).collect();
+        let checks: TokenStream = assumptions.iter().map(name).collect();
         if checks.is_empty() { checks } else { quote!(fn __oxcl_names() { #checks }) }
     }
+}
 
-    fn name(&self, Assumption { module, word, taken_for }: &Assumption) -> TokenStream {
-        let (name, span, oxcl) = (&word.ident, word.ident.span(), self.oxcl);
-        let module = module.as_ref().map(|module| &module.ident);
-        let only_as_in = |home: TokenStream| quote_spanned!(span=> { use #home::*; use #name as _; });
-        match (taken_for, module) {
-            (TakenFor::Own, _) => quote_spanned!(span=> { use #name as _; }),
-            (TakenFor::StdMacro, _) if name == "panic" => TokenStream::new(),
-            (TakenFor::StdMacro, _) => only_as_in(quote!(#oxcl::__private::witness::macros)),
-            // These have no members, and other crates have derives of the same names.
-            (TakenFor::Core(home), _) if &**home == "fmt" => TokenStream::new(),
-            (TakenFor::Core(home), None) if matches!(&**home, "kernel" | "atomic") => {
-                only_as_in(quote!(#oxcl::prelude))
-            }
-            (TakenFor::Core(home), None) => {
-                let home = path(home, span);
-                only_as_in(quote_spanned!(span=> ::core::#home))
-            }
-            (TakenFor::Core(home), Some(module)) if REWRITTEN_BY_STD.contains(&&**home) => {
-                let check = only_as_in(quote_spanned!(span=> ::core::#module));
-                quote!({ use #module::#name; #check })
-            }
-            (TakenFor::Core(_), Some(module)) => {
-                quote_spanned!(module.span()=> { use ::core::*; use #module::{self as _}; })
-            }
-            (TakenFor::Primitive, _) => {
-                let (check, taken) = (helper("primitive", span), primitive(&word.name, span));
-                quote_spanned!(span=> #check::<#taken, #name>();)
-            }
-            (TakenFor::Variable, _) => {
-                let (any, check) = (helper("any", span), helper("new_variable", span));
-                quote_spanned!(span=> if let #name = #any() { #check(#name) })
-            }
-            (TakenFor::FloatConst, _) => {
-                let module = module.iter();
-                let (written, f64) = (quote_spanned!(span=> #(#module::)* #name), primitive("f64", span));
-                let message = format!(
-                    "oxcl took this for std's `{name}`, but it has another value: write `self::{name}`, or its whole path"
-                );
-                quote_spanned! {span=>
-                    const _: () = {
-                        let value = #written as #f64;
-                        if value != ::core::f64::consts::#name && value != ::core::f32::consts::#name as #f64 {
-                            ::core::panic!(#message)
-                        }
-                    };
-                }
+fn name(Assumption { module, word, taken_for }: &Assumption) -> TokenStream {
+    let (name, span) = (&word.ident, word.ident.span());
+    let module = module.as_ref().map(|module| &module.ident);
+    let only_as_in = |home: TokenStream| quote_spanned!(span=> { use #home::*; use #name as _; });
+    match (taken_for, module) {
+        (TakenFor::Own, _) => quote_spanned!(span=> { use #name as _; }),
+        (TakenFor::StdMacro, _) if name == "panic" => TokenStream::new(),
+        (TakenFor::StdMacro, _) => only_as_in(helper("macros", span)),
+        // These have no members, and other crates have derives of the same names.
+        (TakenFor::Core(home), _) if &**home == "fmt" => TokenStream::new(),
+        (TakenFor::Core(home), None) if matches!(&**home, "kernel" | "atomic") => only_as_in(helper("prelude", span)),
+        (TakenFor::Core(home), None) => {
+            let home = path(home, span);
+            only_as_in(quote_spanned!(span=> ::core::#home))
+        }
+        (TakenFor::Core(home), Some(module)) if REWRITTEN_BY_STD.contains(&&**home) => {
+            let check = only_as_in(quote_spanned!(span=> ::core::#module));
+            quote!({ use #module::#name; #check })
+        }
+        (TakenFor::Core(_), Some(module)) => {
+            quote_spanned!(module.span()=> { use ::core::*; use #module::{self as _}; })
+        }
+        (TakenFor::Primitive, _) => {
+            let (check, taken) = (helper("primitive", span), primitive(&word.name, span));
+            quote_spanned!(span=> #check::<#taken, #name>();)
+        }
+        (TakenFor::Variable, _) => {
+            let (any, check) = (helper("any", span), helper("Matched", span));
+            quote_spanned!(span=> if let #name = #any() { #check(#name).new_variable() })
+        }
+        (TakenFor::FloatConst, _) => {
+            let module = module.iter();
+            let (written, f64) = (quote_spanned!(span=> #(#module::)* #name), primitive("f64", span));
+            let message = format!(
+                "oxcl took this for std's `{name}`, but it has another value: write `self::{name}`, or its whole path"
+            );
+            quote_spanned! {span=>
+                const _: () = {
+                    let value = #written as #f64;
+                    if value != ::core::f64::consts::#name && value != ::core::f32::consts::#name as #f64 {
+                        ::core::panic!(#message)
+                    }
+                };
             }
         }
     }
