@@ -3,3 +3,5 @@
 mod bounds;
 mod check;
 mod core_library;
+mod mutation;
+mod syntax;
