@@ -100,8 +100,10 @@ fn add_macros(oxcl: &Oxcl, parsed: &Parsed, name: &Ident, bundle: &Bundle, addit
     let number = |item: ItemId| item.into_raw().into_u32();
     if !matches!(parsed.source.item.as_deref(), Some(syn::Item::Mod(_))) {
         let Export { vis, item, .. } = &parsed.exports[0];
-        return additions
-            .add(&[], export::item(oxcl, (name, vis), &Link::Found(id, vec![number(*item)]), &paths, bundle));
+        return additions.add(
+            &[],
+            export::item(oxcl, (name, vis), &Link::Found(id, vec![number(*item)]), (&paths, &parsed.globs), bundle),
+        );
     }
 
     // A type and a function of one name share a macro.

@@ -16,7 +16,7 @@ pub fn item(
     oxcl: &Oxcl,
     (name, visibility): (&Ident, &syn::Visibility),
     link: &Link,
-    paths: &[MacroPath],
+    (paths, globs): (&[MacroPath], &[TokenStream]),
     bundle: &Bundle,
 ) -> TokenStream {
     let id = bundle.records[0].id;
@@ -32,7 +32,7 @@ pub fn item(
             quote!(#[allow(unused_imports)] use #module #name as #alias;)
         });
         let reach = if public { quote!(public) } else { quote!(private) };
-        let waiting = wait_for(oxcl, paths, &[], 1, &quote!(export #reach #link), bundle);
+        let waiting = wait_for(oxcl, paths, globs, 1, &quote!(export #reach #link), bundle);
         // A module sees the names of the module around it, but not those of a function body.
         let mut definition = if_visible(oxcl, id, id, &waiting, &quote!(#(#aliases)* mod #hidden { #immediate }));
         if let Some(Suspicion { import, through }) = cycle::suspect(id, name, paths) {

@@ -5,3 +5,10 @@ mod check;
 mod core_library;
 mod mutation;
 mod syntax;
+
+/// The cases that a fuzzer is to run: the range in `OXCL_FUZZ`, or else a few.
+fn fuzz_cases(few: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("OXCL_FUZZ") else { return few };
+    let (first, end) = range.split_once("..").expect("OXCL_FUZZ is a range");
+    first.parse().expect("a first seed")..end.parse().expect("an end")
+}

@@ -20,14 +20,14 @@ fn imports(item: &str) -> Vec<String> {
 #[test]
 fn imports_are_valid_where_the_unit_stands() {
     let cases: &[(&str, &[&str])] = &[
-        ("fn f() { g(); self::g(); super::m::g(); crate::T::new(); ::dep::K; }", &[
-            "g",
-            "self::g",
-            "super::m::g",
-            "crate::T",
-            "::dep::K",
-        ]),
-        ("mod m { fn f() { super::g(); super::super::h(); dep::k(); super::m::f(); } }", &["self::g", "super::h", "dep::k"]),
+        (
+            "fn f() { g(); self::g(); super::m::g(); crate::T::new(); ::dep::K; }",
+            &["g", "self::g", "super::m::g", "crate::T", "::dep::K"],
+        ),
+        (
+            "mod m { fn f() { super::g(); super::super::h(); dep::k(); super::m::f(); } }",
+            &["self::g", "super::h", "dep::k"],
+        ),
         ("mod m { mod n { fn f() { super::g(); super::super::h(); } } fn g() {} }", &["self::h"]),
         ("mod m { use super::*; fn f() { g(); other::h(); } }", &["self::g", "other::h"]),
         ("fn f() { use a::{b::{self, c as d}}; d(); b::e(); }", &["a::b::c", "a::b::e"]),
@@ -37,7 +37,10 @@ fn imports_are_valid_where_the_unit_stands() {
         ("mod m { use crate::{Log, Pod}; #[derive(Pod)] struct S; #[host] fn f(_: Log) {} }", &[]),
         ("fn f(x: u32) { let N = x; match x { K => {} k => {} } }", &["K"]),
         ("fn f() { oxcl::random::next(); oxcl::group::sum(1); ::oxcl::prelude::barrier(); }", &["oxcl::random::next"]),
-        ("fn f() { mem::swap(a, b); mem::mine(); self::PI; PI; f32::consts::E; }", &["a", "b", "mem::mine", "self::PI"]),
+        (
+            "fn f() { mem::swap(a, b); mem::mine(); self::PI; PI; f32::consts::E; }",
+            &["a", "b", "mem::mine", "self::PI"],
+        ),
         ("mod a { pub use b::*; mod b { pub use super::*; } fn f() { crate::g() } }", &["crate::g"]),
     ];
     for (item, expected) in cases {
@@ -49,7 +52,10 @@ fn imports_are_valid_where_the_unit_stands() {
 fn a_table_of_numbers_that_outside_code_computes_is_spliced() {
     let is_spliced = |item: &str| {
         let parsed = parse(item);
-        matches!(parsed.unit.items[parsed.root.unwrap()].kind, ItemKind::Const(Const { value: ConstValue::Spliced, .. }))
+        matches!(
+            parsed.unit.items[parsed.root.unwrap()].kind,
+            ItemKind::Const(Const { value: ConstValue::Spliced, .. })
+        )
     };
     assert!(is_spliced("const T: [[u8; 2]; 3] = table();"));
     assert!(is_spliced("static T: [u8; 3] = *include_bytes!(\"t\");"));
@@ -123,7 +129,8 @@ fn code_within_the_limits_compiles() {
 
 #[test]
 fn code_past_the_limits_is_refused() {
-    let unparsable = ["x = ", "a @ ", "if ", "match ", "-|a, b| ", "A<B, ", "fn() -> ", ".. ", "&'a "].map(|open| open.repeat(5000));
+    let unparsable =
+        ["x = ", "a @ ", "if ", "match ", "-|a, b| ", "A<B, ", "fn() -> ", ".. ", "&'a "].map(|open| open.repeat(5000));
     let long_path = format!("use {}b;", "a::".repeat(5000));
     for body in nested(100).into_iter().chain(chained(600)).chain(chained(5000)).chain(unparsable).chain([long_path]) {
         assert_eq!(compile(body.clone()), [Topic::Limit], "{:.80}", body);

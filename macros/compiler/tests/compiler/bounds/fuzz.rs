@@ -37,10 +37,8 @@ struct Tally {
 
 #[test]
 fn every_program_does_what_the_fully_checked_one_does() {
-    let seeds = std::env::var("OXCL_FUZZ").unwrap_or("0..120".into());
-    let (first, end) = seeds.split_once("..").expect("OXCL_FUZZ is a range");
     let mut tally = Tally::default();
-    for seed in first.parse::<u64>().expect("a first seed")..end.parse().expect("an end") {
+    for seed in crate::fuzz_cases(0..120) {
         let source = format!("use oxcl::prelude::*;\n{}{}", generate::HELPERS, generate::kernel("random", seed, false));
         let (kernel, mut random) = (Kernel::new(&source), Random(!seed));
         for _ in 0..LAUNCHES {

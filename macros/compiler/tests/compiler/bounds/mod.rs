@@ -1,7 +1,7 @@
 //! Which checks are removed, and that removing them changes nothing.
 
 mod fuzz;
-mod generate;
+pub mod generate;
 mod machine;
 mod precision;
 

@@ -1,6 +1,6 @@
 //! Mutates the tokens of valid kernels. The compiler must give an error or C that clang accepts, and never panic or loop.
 //!
-//! `OXCL_FUZZ_SEED` is the number of the first case, and `OXCL_FUZZ_CASES` how many to run.
+//! `OXCL_FUZZ=1000..5000` runs those cases.
 
 mod mutate;
 
@@ -40,13 +40,16 @@ fn compile(text: &str) -> Option<Vec<String>> {
     for &kernel in &loaded.kernels {
         let compiled = pipeline::compile(&cx, kernel, 0).ok()?;
         ir::verify(&compiled.program).unwrap();
-        let for_the_host = host::emit(&compiled.program, &mut host::Context {
-            spans: &spans,
-            anchor: proc_macro2::Span::call_site(),
-            runtime: quote::quote!(oxcl),
-            site: &mut |_, _| 0,
-            spliced: &|_| quote::quote!(b""),
-        });
+        let for_the_host = host::emit(
+            &compiled.program,
+            &mut host::Context {
+                spans: &spans,
+                anchor: proc_macro2::Span::call_site(),
+                runtime: quote::quote!(oxcl),
+                site: &mut |_, _| 0,
+                spliced: &|_| quote::quote!(b""),
+            },
+        );
         syn::parse2::<syn::Expr>(for_the_host).expect("the host's code is Rust");
         let c = compiled.c;
         texts.extend([Some(c.checked), c.fast].into_iter().flatten().map(|text| text.to_string()));
@@ -58,10 +61,6 @@ fn case(number: u64) -> String {
     mutate::mutated(SEEDS[number as usize % SEEDS.len()], number)
 }
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().expect("a number"))
-}
-
 #[test]
 fn the_seeds_compile() {
     for seed in SEEDS {
@@ -71,17 +70,19 @@ fn the_seeds_compile() {
 
 #[test]
 fn mutants_give_an_error_or_valid_c() {
-    let (first, count) = (setting("OXCL_FUZZ_SEED", 0), setting("OXCL_FUZZ_CASES", 400));
+    let cases = crate::fuzz_cases(0..400);
+    let (first, count) = (cases.start, cases.end - cases.start);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mutants-{first}"));
     _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir_all(&folder).unwrap();
     let keep = |number: u64| std::fs::write(folder.join(format!("{number}.rs")), case(number)).unwrap();
 
     let (results, received) = mpsc::channel();
-    let work = move || (first..first + count).try_for_each(|number| results.send(catch_unwind(|| compile(&case(number)))));
+    let work =
+        move || (first..first + count).try_for_each(|number| results.send(catch_unwind(|| compile(&case(number)))));
     std::thread::Builder::new().stack_size(8 << 20).spawn(work).unwrap();
     let (mut crashes, mut files, mut accepted) = (Vec::new(), Vec::new(), 0);
-    for number in first..first + count {
+    for number in cases {
         let Ok(result) = received.recv_timeout(ENDLESS) else {
             keep(number);
             panic!("case {number} does not end: see {}", folder.display());

@@ -2,6 +2,8 @@
 
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
+use crate::bounds::generate::Random;
+
 const KEYWORDS: &str = "as const else enum fn for if impl in let loop match mod pub struct trait type use where while";
 const TYPES: &str = "u8 i8 u16 i32 u32 u64 i64 usize isize u128 i128 f32 f64 bool char () str Self _ !";
 const LITERALS: &str = "0 1 2 3 31 32 64 255 256 65536 2147483648 4294967295 18446744073709551615 \
@@ -12,25 +14,9 @@ const VALUES: &str = "return break continue panic!() loop{} local_id(0) global_i
 const PREFIXES: &str = "& &mut * - ! mut ref move unsafe const #[local] #[each] #[constant] #[private] #[host] pub";
 const SUFFIXES: &str = "? .0 .1 [0] [..] [1..] () .len() .iter() .rev() .clone() .into() .unwrap() .sum() ::<u8> ::<1>";
 
-/// SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % limit as u64) as usize
-    }
-
-    fn pick<'a, T>(&mut self, from: &'a [T]) -> &'a T {
-        &from[self.below(from.len())]
-    }
-
-    fn one_of(&mut self, list: &str) -> Vec<TokenTree> {
-        let choices: Vec<&str> = list.split_whitespace().collect();
-        self.pick(&choices).parse::<TokenStream>().unwrap().into_iter().collect()
-    }
+fn one_of(list: &str, random: &mut Random) -> Vec<TokenTree> {
+    let choices: Vec<&str> = list.split_whitespace().collect();
+    random.pick(&choices).parse::<TokenStream>().unwrap().into_iter().collect()
 }
 
 fn is_in(list: &str, token: &TokenTree) -> bool {
@@ -50,17 +36,24 @@ fn flatten(tokens: TokenStream, all: &mut Vec<TokenTree>) {
 pub fn mutated(text: &str, seed: u64) -> String {
     let mut random = Random(seed);
     let mut tokens: TokenStream = text.parse().unwrap();
-    for _ in 0..*random.pick(&[1, 1, 1, 1, 2, 3]) {
+    for _ in 0..random.pick(&[1, 1, 1, 1, 2, 3]) {
         let mut all = Vec::new();
         flatten(tokens.clone(), &mut all);
-        let mut target = Some(random.below(all.len()));
+        if all.is_empty() {
+            break;
+        }
+        let mut target = Some(random.below(all.len() as u64) as usize);
         tokens = change_at(tokens, &mut target, &mut |tokens, at| change(tokens, at, &all, &mut random));
     }
     tokens.to_string()
 }
 
 /// Changes token number `target`, counted as by [`flatten`].
-fn change_at(tokens: TokenStream, target: &mut Option<usize>, change: &mut dyn FnMut(&mut Vec<TokenTree>, usize)) -> TokenStream {
+fn change_at(
+    tokens: TokenStream,
+    target: &mut Option<usize>,
+    change: &mut dyn FnMut(&mut Vec<TokenTree>, usize),
+) -> TokenStream {
     let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
     for at in 0..tokens.len() {
         let Some(left) = *target else { break };
@@ -83,36 +76,38 @@ fn change(tokens: &mut Vec<TokenTree>, at: usize, all: &[TokenTree], random: &mu
     };
     let (range, new) = match (random.below(16), &token) {
         (0, _) => (at..at + 1, Vec::new()),
-        (1, _) => (at..at, random.one_of(PREFIXES)),
-        (2, _) => (at + 1..at + 1, random.one_of(SUFFIXES)),
+        (1, _) => (at..at, one_of(PREFIXES, random)),
+        (2, _) => (at + 1..at + 1, one_of(SUFFIXES, random)),
         (3, _) => {
-            let delimiter = *random.pick(&[Delimiter::Parenthesis, Delimiter::Brace, Delimiter::Bracket]);
+            let delimiter = random.pick(&[Delimiter::Parenthesis, Delimiter::Brace, Delimiter::Bracket]);
             (at..at + 1, vec![Group::new(delimiter, token.into()).into()])
         }
-        (4 | 5, _) => (at..at + 1, random.one_of(VALUES)),
+        (4 | 5, _) => (at..at + 1, one_of(VALUES, random)),
         (6..=8, _) => change_clause(tokens, at, random),
-        (_, TokenTree::Literal(_)) => (at..at + 1, random.one_of(LITERALS)),
-        (_, TokenTree::Ident(_)) if is_in(TYPES, &token) => (at..at + 1, random.one_of(TYPES)),
+        (_, TokenTree::Literal(_)) => (at..at + 1, one_of(LITERALS, random)),
+        (_, TokenTree::Ident(_)) if is_in(TYPES, &token) => (at..at + 1, one_of(TYPES, random)),
         (_, TokenTree::Punct(_)) if !is_in(", ; . : #", &token) => {
-            let is_joint = |token: &&TokenTree| matches!(token, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
+            let is_joint =
+                |token: &&TokenTree| matches!(token, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
             let end = at + 1 + tokens[at..].iter().take_while(is_joint).count();
-            (at..end.min(tokens.len()), random.one_of(OPERATORS))
+            (at..end.min(tokens.len()), one_of(OPERATORS, random))
         }
         _ if is_in(KEYWORDS, &token) || matches!(token, TokenTree::Punct(_)) => change_clause(tokens, at, random),
-        _ => (at..at + 1, vec![(*random.pick(&all.iter().filter(is_kin).collect::<Vec<_>>())).clone()]),
+        _ => (at..at + 1, vec![random.pick(&all.iter().filter(is_kin).collect::<Vec<_>>()).clone()]),
     };
     tokens.splice(range, new);
 }
 
 /// Drops the statement, arm or argument around a token, or puts a copy of it somewhere in the same list.
 fn change_clause(tokens: &[TokenTree], at: usize, random: &mut Random) -> (std::ops::Range<usize>, Vec<TokenTree>) {
-    let ends = (0..tokens.len()).filter(|&end| matches!(&tokens[end], TokenTree::Punct(punct) if ",;".contains(punct.as_char())));
+    let ends = (0..tokens.len())
+        .filter(|&end| matches!(&tokens[end], TokenTree::Punct(punct) if ",;".contains(punct.as_char())));
     let starts: Vec<usize> = [0].into_iter().chain(ends.map(|end| end + 1)).collect();
     let start = starts.iter().copied().rfind(|&start| start <= at).unwrap_or(0);
     let end = starts.iter().copied().find(|&end| end > at).unwrap_or(tokens.len());
-    if random.below(2) == 0 {
+    if random.one_in(2) {
         return (start..end, Vec::new());
     }
-    let to = *random.pick(&starts);
+    let to = random.pick(&starts);
     (to..to, tokens[start..end].to_vec())
 }
