@@ -42,7 +42,7 @@ pub fn begin(oxcl: &Oxcl, options: TokenStream, item: TokenStream) -> TokenStrea
 
     let mut additions = Additions::default();
     add_macros(oxcl, &parsed, name, &bundle, &mut additions);
-    for Export { module, ident, item, .. } in &parsed.exports {
+    for Export { module, ident, item, .. } in parsed.exports.iter().filter(|_| parsed.errors.is_empty()) {
         additions.add(module, identity::publish_item(oxcl, id, *item, &parsed.unit.items[*item], ident));
     }
     let mut checked_in = if parsed.root.is_some() { vec![Vec::new()] } else { Vec::new() };
@@ -80,7 +80,8 @@ pub fn finish(oxcl: &Oxcl, mut goal: Reader, bundle: &Bundle) -> TokenStream {
     let errors = pipeline::check_unit(&cx, &gathered.units, 0);
     let mut output = witness::emit(std::mem::take(&mut own.source), &module, &cx, &quote!(#oxcl));
     if is_outermost {
-        let around = if module.is_empty() { TokenStream::new() } else { surroundings(&own.globs, 1) };
+        let globs = &own.globs;
+        let around = if module.is_empty() { quote!(#(use #globs::*;)*) } else { surroundings(globs, 1) };
         output.extend(identity::publish_imports(oxcl, &gathered, &around, module.len()));
         output.extend(report::errors(&errors, &spans, anchor));
     }

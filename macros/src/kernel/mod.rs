@@ -31,7 +31,10 @@ pub fn begin(oxcl: &Oxcl, options: TokenStream, item: TokenStream) -> TokenStrea
         return quote!(#function #errors);
     };
     let name = source.sig.ident.clone();
-    let launcher = launcher::write(oxcl, source, &parameters(&parsed), &parsed.instances, parsed.errors.is_empty());
+    // `impl Trait` has been refused, and has no name that a launcher could use.
+    let named = source.sig.generics.params.len() - source.sig.generics.lifetimes().count();
+    let launcher = (parsed.root.is_some_and(|root| parsed.unit.items[root].generics.params.len() == named))
+        .then(|| launcher::write(oxcl, source, &parameters(&parsed), &parsed.instances, parsed.errors.is_empty()));
 
     let rest = if parsed.errors.is_empty() {
         let text = item.to_string();

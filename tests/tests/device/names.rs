@@ -146,7 +146,9 @@ fn items_and_variables(x: u32) -> u32 {
 #[device]
 fn listed_names(x: u32) -> u32 {
     use std::f32::consts::TAU;
-    (TAU * x as f32 + PI) as u32 + array::from_fn::<u32, 3, _>(|i| i as u32)[2] + size_of::<u64>() as u32
+    (TAU * x as f32 + PI + (2.0 * PI).sqrt() * PI.floor()) as u32
+        + array::from_fn::<u32, 3, _>(|i| i as u32)[2]
+        + size_of::<u64>() as u32
 }
 
 #[test]

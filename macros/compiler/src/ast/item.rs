@@ -64,7 +64,7 @@ pub struct Item {
     pub name: Name,
     pub span: Span,
     /// The item whose generic parameters come before this one's own: the `impl` or trait of a member, or the item
-    /// around an anonymous constant.
+    /// around an anonymous constant that uses them.
     pub parent: Option<ItemId>,
     pub generics: Generics,
     pub kind: ItemKind,

@@ -18,7 +18,7 @@ pub use source::Source;
 pub use tokens::{clean, parenthesize};
 
 pub(crate) use self::hygiene::Hygiene;
-pub(crate) use self::names::{Assumption, ScopeId, TakenFor};
+pub(crate) use self::names::{Assumption, ScopeId, TakenFor, is_camel_case};
 pub(crate) use self::read::is_marked;
 pub(crate) use self::source::{MacroCall, Node, Sites, VariableEvent};
 use crate::ast::{ImportId, ItemId, Unit};

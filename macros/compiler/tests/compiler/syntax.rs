@@ -33,6 +33,7 @@ fn imports_are_valid_where_the_unit_stands() {
         ("fn f() { use a::{b::{self, c as d}}; d(); b::e(); }", &["a::b::c", "a::b::e"]),
         ("fn f() { use blur::blur; blur(); blur::other(); }", &["blur::blur", "blur::other"]),
         ("fn f() { use Way::*; let _ = (North, LIMIT); }", &["Way", "LIMIT"]),
+        ("fn f(_: Id) { use Way::*; let _: Pair = Pair { id: Id(1) }; }", &["Id", "Pair", "Id"]),
         ("fn f() { use ext::Bits as _; }", &["ext::Bits"]),
         ("mod m { use crate::{Log, Pod}; #[derive(Pod)] struct S; #[host] fn f(_: Log) {} }", &[]),
         ("fn f(x: u32) { let N = x; match x { K => {} k => {} } }", &["K"]),

@@ -34,12 +34,22 @@ pub struct Resolver<'a> {
     following: Vec<&'a Route>,
     /// The globs that the last search passed, and whose contents are unknown.
     open_globs: Vec<Route>,
+    /// Whether an unknown name may be a variant of an enum that a glob brings in from outside.
+    pub guesses_variants: bool,
     pub assumed: Vec<(ScopeId, Assumption)>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(scopes: &'a Scopes, library: &'a Library, in_core: Option<&'a str>) -> Self {
-        Self { scopes, library, in_core, following: Vec::new(), open_globs: Vec::new(), assumed: Vec::new() }
+        Self {
+            scopes,
+            library,
+            in_core,
+            following: Vec::new(),
+            open_globs: Vec::new(),
+            guesses_variants: false,
+            assumed: Vec::new(),
+        }
     }
 
     /// What the route means up to its first type, and how many words that took.
@@ -138,7 +148,12 @@ impl<'a> Resolver<'a> {
     fn undeclared(&mut self, word: &Word, bare: bool, may_be_variant: bool) -> Result<Meaning> {
         let (mut enums, mut modules): (Vec<Route>, Vec<Route>) =
             self.open_globs.drain(..).partition(Route::ends_in_type);
-        if may_be_variant && is_camel_case(&word.name) && !enums.is_empty() {
+        if may_be_variant
+            && self.guesses_variants
+            && self.following.is_empty()
+            && is_camel_case(&word.name)
+            && !enums.is_empty()
+        {
             if enums.len() > 1 {
                 return Err(Unresolved::WhichEnum(word.clone(), enums));
             }

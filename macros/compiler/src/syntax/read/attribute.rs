@@ -139,7 +139,10 @@ impl Reader<'_> {
             match (&*name, Primitive::named(&name)) {
                 ("C" | "transparent", _) => repr.c = true,
                 ("Rust", _) => {}
-                ("packed", _) => self.refuse(&meta, Refused::Packed),
+                ("packed", _) => {
+                    self.refuse(&meta, Refused::Packed);
+                    return Repr::default();
+                }
                 ("align", _) => {
                     let literal = meta.require_list().and_then(syn::MetaList::parse_args::<syn::LitInt>);
                     match literal.and_then(|literal| literal.base10_parse::<u64>()) {

@@ -10,7 +10,7 @@ use super::{Owner, Reader};
 use crate::ast::{
     Adt, Base, Const, ConstValue, GenericArg, ItemId, ItemKind, Path, Primitive, Type, TypeKind, Variant,
 };
-use crate::diagnostic::Topic;
+use crate::diagnostic::{Diagnostic, Topic};
 use crate::syntax::name_of;
 use crate::syntax::names::{Meaning, Namespace};
 
@@ -197,7 +197,11 @@ impl Reader<'_> {
             let errors = this.parsed.errors.len();
             let self_type = this.ty(&block.self_ty);
             let of_trait = block.trait_.as_ref().and_then(|(path, _)| this.path(None, path, Namespace::Type));
-            // The members of, say, `impl Display` would only repeat the error.
+            if let Some(path) = of_trait.as_ref().filter(|path| this.is_formatting(path)) {
+                let error = Diagnostic::new(Topic::Unsupported, path.span, "device code cannot use `std::fmt`");
+                this.report(error.help("mark this `impl` `#[host]`"));
+            }
+            // The members would only repeat the error.
             if this.parsed.errors.len() > errors {
                 return ItemKind::Impl { self_type, of_trait, members: Vec::new() };
             }
@@ -213,6 +217,11 @@ impl Reader<'_> {
             ItemKind::Impl { self_type, of_trait, members }
         });
         self.owner = outer;
+    }
+
+    fn is_formatting(&self, of_trait: &Path) -> bool {
+        let is_in_fmt = |item| self.library.path(item).is_some_and(|path| path.starts_with("fmt::"));
+        self.in_core.is_none() && matches!(of_trait.base, Base::Core(item) if is_in_fmt(item))
     }
 
     /// Whether an `impl` is about an item that was declared in a block.

@@ -64,6 +64,7 @@ struct Owner {
     parameters: Vec<Name>,
     /// The scope that it stands in. Only what is declared further in can hide its parameters.
     scope: Option<ScopeId>,
+    uses_parameters: bool,
     generics: Generics,
     self_type: Option<Base>,
     impl_trait: ty::ImplTrait,

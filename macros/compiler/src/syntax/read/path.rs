@@ -19,30 +19,50 @@ pub fn route(path: &syn::Path, len: usize) -> Route {
 impl Reader<'_> {
     /// `None` after an error.
     pub(super) fn path(&mut self, qself: Option<&syn::QSelf>, path: &syn::Path, namespace: Namespace) -> Option<Path> {
+        self.path_or_variant(qself, path, namespace, namespace == Namespace::Value)
+    }
+
+    pub(super) fn path_or_variant(
+        &mut self,
+        qself: Option<&syn::QSelf>,
+        path: &syn::Path,
+        namespace: Namespace,
+        may_be_variant: bool,
+    ) -> Option<Path> {
         let (first, last) = (path.segments.first()?, path.segments.last()?);
         let start = qself.map_or_else(|| first.ident.span(), |qself| qself.lt_token.span);
         let span = self.between(start, last.ident.span());
-        let Some(qself) = qself else { return self.plain_path(path, path.segments.len(), namespace, span) };
+        let Some(qself) = qself else {
+            return self.plain_path(path, path.segments.len(), namespace, may_be_variant, span);
+        };
         let ty = self.ty(&qself.ty);
         let of_trait = match qself.position {
             0 => None,
-            len => Some(Box::new(self.plain_path(path, len, Namespace::Type, span)?)),
+            len => Some(Box::new(self.plain_path(path, len, Namespace::Type, false, span)?)),
         };
         let rest = path.segments.iter().skip(qself.position).map(|segment| self.segment(segment)).collect();
         Some(Path { base: Base::Qualified(ty, of_trait), args: Vec::new(), rest, span })
     }
 
-    fn plain_path(&mut self, written: &syn::Path, len: usize, namespace: Namespace, span: Span) -> Option<Path> {
+    fn plain_path(
+        &mut self,
+        written: &syn::Path,
+        len: usize,
+        namespace: Namespace,
+        may_be_variant: bool,
+        span: Span,
+    ) -> Option<Path> {
         let mut route = route(written, len);
         let (mut path, taken) = match self.local_base(&route, namespace) {
             Some(base) => {
+                self.owner.uses_parameters |= matches!(base, Base::Generic(_));
                 if let Base::Binding(binding) = base {
                     self.body.variables.events.push(VariableEvent::Use(route.words[0].ident.clone(), binding));
                 }
                 (super::build::path(base, span), 1)
             }
             None => {
-                let resolved = self.resolve(&route, namespace);
+                let resolved = self.resolve(&route, namespace, may_be_variant);
                 let (meaning, taken) = resolved.map_err(|unresolved| self.unresolved(unresolved, span)).ok()?;
                 let namespace = if taken < len { Namespace::Type } else { namespace };
                 let path = self.path_to(meaning, &route.words[taken - 1], namespace, span)?;

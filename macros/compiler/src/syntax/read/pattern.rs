@@ -142,7 +142,7 @@ impl Reader<'_> {
         let meaning = if is_guess {
             self.resolver().declared(self.scope, None, word, Namespace::Value).ok()??
         } else {
-            self.resolve(&Route::of(word.clone()), Namespace::Value).ok()?.0
+            self.resolve(&Route::of(word.clone()), Namespace::Value, true).ok()?.0
         };
         let is_constant = match &meaning {
             Meaning::Item(_, kind) | Meaning::Core(_, kind) => {
@@ -171,7 +171,7 @@ impl Reader<'_> {
     }
 
     fn struct_pattern(&mut self, record: &syn::PatStruct, whole: &mut Whole) -> (PatKind, Span) {
-        let path = self.path(record.qself.as_ref(), &record.path, Namespace::Type);
+        let path = self.path_or_variant(record.qself.as_ref(), &record.path, Namespace::Type, true);
         let mut fields = Vec::new();
         for field in &record.fields {
             self.attributes(&field.attrs, Place::Other);

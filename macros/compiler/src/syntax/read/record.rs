@@ -52,8 +52,15 @@ impl Reader<'_> {
     }
 
     /// Resolves a path in the current scope, and notes what that assumed.
-    pub(super) fn resolve(&mut self, route: &Route, namespace: Namespace) -> Result<(Meaning, usize), Unresolved> {
+    pub(super) fn resolve(
+        &mut self,
+        route: &Route,
+        namespace: Namespace,
+        may_be_variant: bool,
+    ) -> Result<(Meaning, usize), Unresolved> {
         let mut resolver = self.resolver();
+        let is_known_type = || self.imported.contains_key(&(route.absolute, route.names(), Namespace::Type));
+        resolver.guesses_variants = may_be_variant && route.ends_in_type() && !is_known_type();
         let resolved = resolver.resolve(self.scope, route, namespace);
         let assumed = resolver.assumed;
         self.assume_all(assumed);

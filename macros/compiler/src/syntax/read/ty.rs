@@ -121,9 +121,16 @@ impl Reader<'_> {
             _ => {}
         }
         let id = self.reserve("_", value.span());
+        let mut is_generic = false;
         self.within(id, &syn::Generics::default(), |this| {
-            ItemKind::Const(Const { ty: None, value: ConstValue::Code(this.constant_code(value)) })
+            let value = ConstValue::Code(this.constant_code(value));
+            is_generic = this.owner.uses_parameters;
+            ItemKind::Const(Const { ty: None, value })
         });
+        // The signature of the item around it may hold this constant, and so must not be needed to compute it.
+        if !is_generic {
+            self.parsed.unit.items[id].parent = None;
+        }
         ConstArg::Anonymous(id)
     }
 }

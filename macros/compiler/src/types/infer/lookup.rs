@@ -108,6 +108,14 @@ impl Solver<'_> {
     pub(super) fn no_member(&self, ty: &Ty, name: &Segment, what: &str) -> Diagnostic {
         let error = mistake(name.span, format!("kernels know of no {what} `{}` for `{}`", name.name, self.show(ty)));
         match ty.head() {
+            Head::Adt(def)
+                if self.cx.adt(def).is_some_and(|adt| adt.is_enum) && crate::syntax::is_camel_case(&name.name) =>
+            {
+                error.help(format!(
+                    "after a `use` with `*` such a name is taken for a variant: write `self::{}`",
+                    name.name
+                ))
+            }
             Head::Adt(def) if !def.is_core() && matches!(self.cx.item(def).kind, ItemKind::Adt(_)) => {
                 error.help("put the type and its `impl` together in a `#[device] mod`")
             }
