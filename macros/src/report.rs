@@ -48,27 +48,7 @@ pub fn bug(payload: &(dyn Any + Send), anchor: proc_macro2::Span) -> TokenStream
 
 fn text(diagnostic: &Diagnostic) -> String {
     let help = diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-    format!("{}{help}\nnote: see docs/errors.md#{} in oxcl", diagnostic.message, section(diagnostic.topic))
-}
-
-fn section(topic: Topic) -> &'static str {
-    match topic {
-        Topic::Mistake => "mistakes",
-        Topic::Unsupported => "unsupported",
-        Topic::Unmarked => "unmarked",
-        Topic::Name => "names",
-        Topic::Inference => "inference",
-        Topic::Recursion => "recursion",
-        Topic::Constant => "constants",
-        Topic::Limit => "limits",
-        Topic::KernelOption => "kernel-options",
-        Topic::Parameter => "parameters",
-        Topic::Layout => "layout",
-        Topic::AddressSpace => "address-spaces",
-        Topic::TwoSpaces => "two-spaces",
-        Topic::Divergence => "divergence",
-        Topic::Race => "races",
-    }
+    format!("{}{help}\nnote: see docs/errors.md#{} in oxcl", diagnostic.message, diagnostic.topic.section())
 }
 
 /// rustc underlines a macro call from its first token to its last.

@@ -16,25 +16,44 @@ pub struct Diagnostic {
     pub notes: Vec<(Span, String)>,
 }
 
-/// The section of `docs/errors.md` that explains an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
+macro_rules! topics {
+    ($($(#[$doc:meta])* $topic:ident => $section:literal,)*) => {
+        /// The section of `docs/errors.md` that explains an error.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Topic {
+            $($(#[$doc])* $topic,)*
+        }
+
+        impl Topic {
+            pub const ALL: &[Self] = &[$(Self::$topic,)*];
+
+            /// The anchor of its section.
+            pub fn section(self) -> &'static str {
+                match self {
+                    $(Self::$topic => $section,)*
+                }
+            }
+        }
+    };
+}
+
+topics! {
     /// Looks like invalid Rust. rustc explains that better, so it is shown only if rustc finds nothing.
-    Mistake,
-    Unsupported,
-    Unmarked,
-    Name,
-    Inference,
-    Recursion,
-    Constant,
-    Limit,
-    KernelOption,
-    Parameter,
-    Layout,
-    AddressSpace,
-    TwoSpaces,
-    Divergence,
-    Race,
+    Mistake => "mistakes",
+    Unsupported => "unsupported",
+    Unmarked => "unmarked",
+    Name => "names",
+    Inference => "inference",
+    Recursion => "recursion",
+    Constant => "constants",
+    Limit => "limits",
+    KernelOption => "kernel-options",
+    Parameter => "parameters",
+    Layout => "layout",
+    AddressSpace => "address-spaces",
+    TwoSpaces => "two-spaces",
+    Divergence => "divergence",
+    Race => "races",
 }
 
 impl Diagnostic {

@@ -3,6 +3,7 @@
 mod bounds;
 mod check;
 mod core_library;
+mod error_index;
 mod mutation;
 mod syntax;
 
