@@ -29,6 +29,7 @@ pub fn write(
     }
     let types = kernel.sig.generics.type_params().map(|param| &param.ident);
     let own_bounds = own_bounds(kernel);
+    let is_instance = (!params.is_empty()).then(|| quote!(Self: #oxcl::Kernel,));
 
     let is_kernel = quote! {{
         const DESCRIPTION: ::core::option::Option<&'static #oxcl::__private::Description> = {
@@ -53,14 +54,14 @@ pub fn write(
         #instances
 
         #[allow(dead_code, non_snake_case, clippy::too_many_arguments)]
-        impl<#(#params),*> #name<#(#arguments),*> where Self: #oxcl::Kernel, #own_bounds {
+        impl<#(#params),*> #name<#(#arguments),*> where #is_instance #own_bounds {
             #calls
         }
     }
 }
 
 fn calls(oxcl: &Oxcl, parameters: &[Parameter]) -> TokenStream {
-    let description = quote!(const { #oxcl::__private::description::<Self>() });
+    let description = quote!(#oxcl::__private::description::<Self>());
     let head = quote!(dev: &#oxcl::Device, work: impl ::core::convert::Into<#oxcl::Work>);
     let declarations = parameters.iter().map(|parameter| parameter.declaration(oxcl));
     let has_slices = parameters.iter().any(Parameter::is_slices);

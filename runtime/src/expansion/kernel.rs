@@ -45,6 +45,7 @@ impl<K> Refused for K {}
 
 /// # Panics
 /// Never in a program that builds.
+#[inline]
 pub const fn description<K: Kernel>() -> &'static Description {
     K::DESCRIPTION.expect("a kernel that did not compile stops the build")
 }
