@@ -62,6 +62,9 @@ impl DeviceId {
         let nvidia = self.get::<u32>(CL_DEVICE_VENDOR_ID)? == NVIDIA && has("cl_nv_compiler_options");
         let subgroups = if nvidia && self.get::<u32>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)? >= 7 {
             Subgroups::Ptx
+        } else if of_platform(CL_PLATFORM_NAME)? == "Portable Computing Language" {
+            // It emulates each shuffle with barriers, which is slower than doing without.
+            Subgroups::None
         } else if has("cl_intel_subgroups") {
             Subgroups::BuiltIn("CL1.2")
         } else if has("cl_khr_subgroup_shuffle") && version.starts_with("OpenCL 2") {

@@ -109,6 +109,8 @@ intrinsics! {
     Effect {
         /// Fences local and global memory.
         Barrier "barrier",
+        /// A barrier for the drivers that need one where branches join. Only the OpenCL back end adds it.
+        Rejoin "rejoin",
         /// Of a `u32` and a lane, a `u32` too, that exists. The whole group reaches it.
         SubgroupShuffle "subgroup_shuffle",
         /// Of a `bool`; gives a `u64`. The whole group reaches it.

@@ -4,12 +4,14 @@ mod array_calls;
 mod array_values;
 mod build;
 
+mod deferred;
 mod faults;
 mod hidden_tables;
 mod jumps;
 mod local_memory;
 mod loops;
 mod regions;
+mod rejoin;
 
 pub use local_memory::Slot;
 
@@ -46,6 +48,7 @@ pub fn run(program: &Program, tables: &Tables) -> Prepared {
     let mut local_memory = local_memory::share(&mut program);
     let sites = faults::run(&mut program, &functions);
     let failure_flags = regions::run(&mut program, &sites);
+    rejoin::run(&mut program.module.functions[program.kernel.entry]);
     local_memory.extend(failure_flags.map(|flags| Slot { members: vec![flags] }));
     for &id in &functions {
         jumps::run(&mut program.module.functions[id]);

@@ -17,11 +17,12 @@
 
 use std::rc::Rc;
 
-use super::build::{address, barrier, is_barrier, rewrite, synchronises, temporary, when};
+use super::build::{address, barrier, is_barrier, synchronises, temporary, when};
+use super::deferred::{Deferred, has_exit};
 use super::faults::Sites;
 use crate::ir::{
-    self, BinaryOp, Block, Effect, Expr, ExprKind, Function, Label, LocalMemory, LocalMemoryId, Module, Program, Query,
-    Space, Stmt, StmtKind, Ty,
+    BinaryOp, Block, Effect, Expr, ExprKind, Function, LocalMemory, LocalMemoryId, Module, Program, Query, Space, Stmt,
+    StmtKind, Ty,
 };
 use crate::span::Span;
 
@@ -154,18 +155,19 @@ impl Pass<'_> {
             out.extend(region.drain(..start.unwrap_or(0)));
         }
         let mut body: Block = lead.into_iter().collect();
-        let mut jumps = Jumps { exit: None, targets: Vec::new(), end };
-        jumps.defer(&mut body, self.function);
-        jumps.defer(&mut region, self.function);
+        // An item that has faulted cannot know whether to take a jump, so all wait until after the test.
+        let mut jumps = Deferred::new(span);
+        jumps.defer(&mut body, end, None, self.function);
+        jumps.defer(&mut region, end, None, self.function);
         body.iter_mut().for_each(|lead| self.inside(lead, true));
 
         let flags = self.flags();
         self.sites.end(&mut region, &[flags.raise(span), Stmt::new(StmtKind::Break(end), span)]);
         body.extend(region);
-        out.extend(jumps.exit.clone().map(|exit| Stmt::assign(exit, number(0, span))));
+        out.extend(jumps.reset());
         out.push(Stmt::new(StmtKind::Block(end, body), span));
         out.extend(flags.test(span));
-        out.extend(jumps.resume(span));
+        out.extend(jumps.resume(None));
         out.extend(after);
         takes_barrier
     }
@@ -183,54 +185,4 @@ impl Pass<'_> {
         };
         self.flags.get_or_insert_with(new).clone()
     }
-}
-
-/// The jumps out of a region, which wait until after its test: an item that has faulted cannot know whether to take them.
-struct Jumps {
-    /// Which one to take, counted from 1.
-    exit: Option<Expr>,
-    targets: Vec<StmtKind>,
-    end: Label,
-}
-
-impl Jumps {
-    fn defer(&mut self, block: &mut Block, function: &mut Function) {
-        let inside = labels_in(block);
-        rewrite(block, &mut |stmt, out| {
-            if !is_exit(&stmt, &inside) {
-                return out.push(stmt);
-            }
-            let span = stmt.span;
-            let exit = self.exit.get_or_insert_with(|| temporary(&mut function.vars, "jump", Ty::U32, span));
-            self.targets.push(stmt.kind);
-            out.push(Stmt::assign(exit.clone(), number(self.targets.len() as u64, span)));
-            out.push(Stmt::new(StmtKind::Break(self.end), span));
-        });
-    }
-
-    fn resume(self, span: Span) -> Block {
-        let Some(exit) = self.exit else { return Vec::new() };
-        let take = |(target, which)| {
-            when(exit.clone().binary(BinaryOp::Eq, number(which, span)), vec![Stmt::new(target, span)])
-        };
-        self.targets.into_iter().zip(1..).map(take).collect()
-    }
-}
-
-fn labels_in(block: &[Stmt]) -> Vec<Label> {
-    let mut labels = Vec::new();
-    ir::walk(block, &mut |stmt| labels.extend(stmt.label()));
-    labels
-}
-
-fn is_exit(stmt: &Stmt, inside: &[Label]) -> bool {
-    match &stmt.kind {
-        StmtKind::Break(label) | StmtKind::Continue(label) => !inside.contains(label),
-        kind => matches!(kind, StmtKind::Return(_)),
-    }
-}
-
-fn has_exit(block: &[Stmt]) -> bool {
-    let inside = labels_in(block);
-    ir::any_stmt(block, &mut |stmt| is_exit(stmt, &inside))
 }

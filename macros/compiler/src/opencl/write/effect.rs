@@ -11,6 +11,7 @@ impl<'a> FunctionWriter<'a, '_> {
         let kernel = &self.unit.program.kernel;
         let function = match effect {
             Effect::Barrier => return Code::atom("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"),
+            Effect::Rejoin => self.unit.support.rejoin().into(),
             Effect::SubgroupShuffle => self.unit.support.shuffle(kernel),
             Effect::SubgroupBallot => self.unit.support.ballot(kernel),
             _ => return self.atomic(effect, args, is_used),

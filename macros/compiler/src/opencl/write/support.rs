@@ -54,6 +54,18 @@ impl Support {
         self.fixed("OXCL_PROVED", "#define OXCL_PROVED(claim) (!((ulong)OXCL_UNPROVED >> (claim) & 1))\n")
     }
 
+    pub fn rejoin(&mut self) -> &'static str {
+        let definition = "\
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+";
+        self.fixed("OXCL_REJOIN", definition)
+    }
+
     pub fn work_type(&mut self) -> &'static str {
         self.fixed("oxcl_work", "typedef struct {\n    ulong size[3], end[3];\n} oxcl_work;\n")
     }
