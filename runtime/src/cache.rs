@@ -102,6 +102,7 @@ impl Cache {
 
     fn write(&self, key: Key, binary: &[u8]) -> io::Result<()> {
         let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
+        log::debug!("writing {}", self.path(key).display());
         file.write_all(&key.header(binary))?;
         file.write_all(binary)?;
         file.persist(self.path(key))?;

@@ -31,11 +31,10 @@ impl<'a, T: Element> Slice<'a, T> {
         Self { region: self.region.part(resolve(range, self.region.len)), ..self }
     }
 
-    /// The same bytes as elements of another type.
+    /// The same bytes as elements of another type, such as `f32`s as their bits, or `[u8; 4]`s as bytes.
     ///
     /// # Panics
     /// Unless both ends lie between elements of that type.
-    #[doc(hidden)]
     #[track_caller]
     pub fn cast<U: Element>(self) -> Slice<'a, U> {
         let (bytes, size) = (self.region.bytes(), size_of::<U>());
@@ -50,7 +49,6 @@ impl<'a, T: Element> Slice<'a, T> {
 
 impl<'a, T: Element> SliceMut<'a, T> {
     /// As [`Slice::cast`].
-    #[doc(hidden)]
     #[track_caller]
     pub fn cast<U: Element>(self) -> SliceMut<'a, U> {
         SliceMut(self.0.cast())

@@ -125,3 +125,16 @@ macro_rules! __element {
         }
     };
 }
+
+#[cfg(all(test, feature = "half"))]
+mod tests {
+    use half::f16;
+
+    #[test]
+    fn halves_are_stored_as_their_bits() -> crate::Result<()> {
+        let mut buffer = crate::Device::best()?.filled(3, f16::from_f32(1.5))?;
+        buffer.slice_mut(1..2).cast::<u16>().write(&[0xfc00])?;
+        assert_eq!(buffer.to_vec()?, [1.5, f32::NEG_INFINITY, 1.5].map(f16::from_f32));
+        Ok(())
+    }
+}

@@ -73,7 +73,6 @@ impl Record {
             return Error::Interop("other OpenCL code has overwritten a launch's fault record");
         };
         let [len, index, ..] = self.values.map(|value| value as usize);
-        let used = |axis: &usize| plan.global[*axis] > 1 || plan.offset[*axis] > 0;
         Error::Fault(Box::new(Fault {
             kernel: kernel.name,
             location: site.location,
@@ -86,7 +85,7 @@ impl Record {
             item: self.item,
             padding: (0..3).any(|axis| self.item[axis] >= plan.offset[axis] + plan.size[axis]),
             repeats: 0,
-            dimensions: (0..3).rfind(used).map_or(1, |axis| axis + 1),
+            dimensions: plan.dimensions(),
         }))
     }
 }

@@ -26,7 +26,7 @@ pub enum Padding {
 }
 
 /// An argument of a [`CKernel`].
-pub struct Arg<'a>(Kind<'a>);
+pub struct CArg<'a>(Kind<'a>);
 
 enum Kind<'a> {
     Value(Vec<u8>),
@@ -35,7 +35,7 @@ enum Kind<'a> {
     Local(Local, usize),
 }
 
-impl<'a> Arg<'a> {
+impl<'a> CArg<'a> {
     /// A value. `usize` is a `ulong`.
     pub fn value<T: Value>(value: T) -> Self {
         let mut bytes = vec![0; size_of::<T>()];
@@ -106,7 +106,7 @@ impl CKernel {
     }
 
     /// The sizes that a launch would use. Of the arguments, only local memory matters.
-    pub fn plan(&self, work: impl Into<Work>, arguments: &[Arg]) -> Result<Plan> {
+    pub fn plan(&self, work: impl Into<Work>, arguments: &[CArg]) -> Result<Plan> {
         let limits = &self.kernel.limits;
         let mut needs = Needs {
             kernel: &self.name,
@@ -133,7 +133,7 @@ impl CKernel {
     /// # Safety
     /// The arguments must have the types that the kernel declares. With them and the planned sizes, it must stay inside its
     /// buffers, write none that was given to read, and do nothing else that OpenCL leaves undefined.
-    pub unsafe fn launch(&self, work: impl Into<Work>, arguments: &[Arg]) -> Result<()> {
+    pub unsafe fn launch(&self, work: impl Into<Work>, arguments: &[CArg]) -> Result<()> {
         // SAFETY: as the caller promises.
         unsafe { self.start(work.into(), arguments, false) }.map(drop)
     }
@@ -142,14 +142,14 @@ impl CKernel {
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    pub unsafe fn enqueue(&self, work: impl Into<Work>, arguments: &[Arg]) -> Result<Pending> {
+    pub unsafe fn enqueue(&self, work: impl Into<Work>, arguments: &[CArg]) -> Result<Pending> {
         // SAFETY: as the caller promises.
         Ok(Pending::new(&self.device, unsafe { self.start(work.into(), arguments, true) }?))
     }
 
     /// # Safety
     /// As for [`launch`](Self::launch).
-    unsafe fn start(&self, work: Work, arguments: &[Arg], timed: bool) -> Result<Started> {
+    unsafe fn start(&self, work: Work, arguments: &[CArg], timed: bool) -> Result<Started> {
         let plan = &self.plan(work, arguments)?;
         for (index, argument) in arguments.iter().enumerate() {
             if let Some(reason) = argument.buffer().and_then(|(region, _)| foreign(region, &self.device)) {
@@ -163,7 +163,7 @@ impl CKernel {
         arguments.iter().try_for_each(|argument| argument.bind(&mut binder, plan))?;
         // SAFETY: as the caller promises.
         unsafe {
-            session.launch(Launch { binder, plan, can_fault: None, timed }, arguments.iter().filter_map(Arg::buffer))
+            session.launch(Launch { binder, plan, can_fault: None, timed }, arguments.iter().filter_map(CArg::buffer))
         }
     }
 }

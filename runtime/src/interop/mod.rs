@@ -4,7 +4,7 @@
 
 mod kernel;
 
-pub use kernel::{Arg, CKernel, Padding};
+pub use kernel::{CArg, CKernel, Padding};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::memory::ClMem;

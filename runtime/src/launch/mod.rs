@@ -110,7 +110,7 @@ pub(crate) fn foreign(region: Region, device: &Device) -> Option<String> {
 }
 
 fn objection(parameter: &Parameter, region: Region, device: &Device, plan: &Plan) -> Option<String> {
-    let (len, items) = (region.len, plan.size.iter().copied().fold(1, usize::saturating_mul));
+    let (len, items) = (region.len, plan.work_items());
     foreign(region, device).or_else(|| match parameter.kind.extent()? {
         Extent::One if region.bytes().len() != parameter.size => {
             let expected = parameter.size / region.element_size.max(1);

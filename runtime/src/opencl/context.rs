@@ -8,6 +8,7 @@ use cl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, create_buffer, releas
 
 use super::call::{Class, Handle, Raw, attempt};
 use super::discovery::DeviceId;
+use super::oclgrind::Oclgrind;
 use crate::error::Result;
 
 pub(super) const CONTEXT: &Class = &Class { retain: retain_context, release: release_context };
@@ -16,6 +17,7 @@ pub(super) const MEMORY: &Class = &Class { retain: retain_mem_object, release: r
 pub struct Context {
     pub(super) handle: Handle,
     pub(super) device: DeviceId,
+    pub(super) oclgrind: Option<Oclgrind>,
 }
 
 /// A buffer. OpenCL has no empty one, so that is null.
@@ -37,7 +39,11 @@ impl Context {
             create_context(&[device.raw()], [CL_CONTEXT_PLATFORM, platform, 0].as_ptr(), None, ptr::null_mut())
         })?;
         // SAFETY: it was just created.
-        Ok(Self { handle: unsafe { Handle::own(raw, CONTEXT) }, device })
+        Ok(Self::of(unsafe { Handle::own(raw, CONTEXT) }, device))
+    }
+
+    pub(super) fn of(handle: Handle, device: DeviceId) -> Self {
+        Self { handle, device, oclgrind: Oclgrind::detect(device) }
     }
 
     /// The contents are unspecified.
@@ -53,6 +59,7 @@ impl Context {
         if len == 0 {
             return Ok(Memory::default());
         }
+        self.oclgrind.map_or(Ok(()), Oclgrind::prepare_thread)?;
         let contents = contents.map_or(ptr::null_mut(), |bytes| bytes[..len].as_ptr().cast_mut().cast());
         // SAFETY: the driver only reads `len` bytes of `contents`, before it returns. The new buffer is the handle's.
         let handle = attempt("allocating a buffer", || unsafe {

@@ -20,7 +20,7 @@ pub fn import_context(
     }
     let device = DeviceId(device.id() as usize);
     // SAFETY: `context` keeps it alive.
-    Ok((device, Context { handle: unsafe { Handle::share(context.get(), CONTEXT) }?, device }))
+    Ok((device, Context::of(unsafe { Handle::share(context.get(), CONTEXT) }?, device)))
 }
 
 pub fn import_queue(queue: &opencl3::command_queue::CommandQueue) -> Result<(DeviceId, Context, Queue)> {
@@ -31,7 +31,9 @@ pub fn import_queue(queue: &opencl3::command_queue::CommandQueue) -> Result<(Dev
     let (device, context) = (DeviceId(get(CL_QUEUE_DEVICE)?.to_ptr() as usize), get(CL_QUEUE_CONTEXT)?.to_ptr() as Raw);
     // SAFETY: `queue` keeps itself and its context alive.
     let (context, queue) = unsafe { (Handle::share(context, CONTEXT)?, Handle::share(queue.get(), QUEUE)?) };
-    Ok((device, Context { handle: context, device }, Queue(queue)))
+    let context = Context::of(context, device);
+    let queue = Queue { handle: queue, oclgrind: context.oclgrind };
+    Ok((device, context, queue))
 }
 
 /// The buffer, and its size in bytes.
@@ -60,7 +62,7 @@ pub fn export_context(context: &Context) -> Result<opencl3::context::Context> {
 }
 
 pub fn export_queue(queue: &Queue) -> Result<opencl3::command_queue::CommandQueue> {
-    Ok(opencl3::command_queue::CommandQueue::new(queue.0.try_clone()?.into_raw(), 3))
+    Ok(opencl3::command_queue::CommandQueue::new(queue.handle.try_clone()?.into_raw(), 3))
 }
 
 pub fn export_memory<T>(memory: &Memory) -> Result<opencl3::memory::Buffer<T>> {

@@ -9,6 +9,7 @@ mod discovery;
 mod event;
 pub mod exchange;
 mod mapped;
+mod oclgrind;
 mod program;
 mod queue;
 

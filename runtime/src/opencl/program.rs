@@ -167,8 +167,7 @@ impl Binder<'_> {
         if self.next != self.values.len() {
             return Err(Error::Interop("the kernel was given too few arguments"));
         }
-        let dimensions =
-            (1..3).rfind(|&axis| plan.global[axis] > 1 || plan.offset[axis] > 0).map_or(1, |axis| axis + 1);
+        let dimensions = plan.dimensions();
         let offset = if plan.offset == [0; 3] { null() } else { plan.offset.as_ptr() };
         let (global, local) = (plan.global.as_ptr(), plan.local.as_ptr());
         let mut raw = null_mut();

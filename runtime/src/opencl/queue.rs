@@ -9,28 +9,32 @@ use cl3::types::{CL_FALSE, CL_TRUE};
 use super::call::{Class, Handle, Raw, attempt, attempt_raw};
 use super::context::{Context, Memory};
 use super::event::Event;
+use super::oclgrind::Oclgrind;
 use crate::element::bytes::Target;
 use crate::error::Result;
 
 pub(super) const QUEUE: &Class = &Class { retain: retain_command_queue, release: release_command_queue };
 
-pub struct Queue(pub(super) Handle);
+pub struct Queue {
+    pub(super) handle: Handle,
+    pub(super) oclgrind: Option<Oclgrind>,
+}
 
 impl Queue {
     pub fn new(context: &Context) -> Result<Self> {
         // SAFETY: the device is the context's. The new queue is the handle's.
         attempt("creating a queue", || unsafe {
             let raw = create_command_queue(context.handle.raw(), context.device.raw(), CL_QUEUE_PROFILING_ENABLE)?;
-            Ok(Self(Handle::own(raw, QUEUE)))
+            Ok(Self { handle: Handle::own(raw, QUEUE), oclgrind: context.oclgrind })
         })
     }
 
     pub(super) fn raw(&self) -> Raw {
-        self.0.raw()
+        self.handle.raw()
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        self.0.try_clone().map(Self)
+        Ok(Self { handle: self.handle.try_clone()?, oclgrind: self.oclgrind })
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -72,6 +76,14 @@ impl Queue {
 
     /// Waits.
     pub fn write(&self, memory: &Memory, offset: usize, bytes: &[u8]) -> Result<()> {
+        let Some(oclgrind) = self.oclgrind else { return self.write_directly(memory, offset, bytes) };
+        oclgrind.patch(self, memory, offset..offset + bytes.len(), |old| {
+            old.copy_from_slice(bytes);
+            Ok(())
+        })
+    }
+
+    pub(super) fn write_directly(&self, memory: &Memory, offset: usize, bytes: &[u8]) -> Result<()> {
         let (len, start) = (bytes.len(), bytes.as_ptr().cast());
         // SAFETY: the driver reads `len` bytes, and is done with them before the call returns.
         unsafe {
@@ -108,6 +120,14 @@ impl Queue {
         from: *mut u8,
         len: usize,
     ) -> Result<Event> {
+        if let Some(oclgrind) = self.oclgrind {
+            oclgrind.patch(self, memory, offset..offset + len, |old| {
+                // SAFETY: as the caller promises. The bytes are only passed on to the driver.
+                unsafe { from.copy_to_nonoverlapping(old.as_mut_ptr(), len) };
+                Ok(())
+            })?;
+            return self.marker();
+        }
         // SAFETY: as the caller promises. The new event is ours.
         attempt("starting to write a buffer", || unsafe {
             Ok(Event::own(enqueue_write_buffer(
@@ -125,6 +145,9 @@ impl Queue {
 
     /// The pattern's length must be a power of two up to 128, and divide both ends of the range.
     pub fn fill(&self, memory: &Memory, bytes: Range<usize>, pattern: &[u8]) -> Result<()> {
+        if self.oclgrind.is_some() {
+            return self.write(memory, bytes.start, &pattern.repeat(bytes.len() / pattern.len()));
+        }
         let (start, size) = (pattern.as_ptr().cast(), pattern.len());
         // SAFETY: the driver copies the pattern before the call returns.
         unsafe {
@@ -145,6 +168,10 @@ impl Queue {
     }
 
     pub fn copy(&self, from: &Memory, bytes: Range<usize>, to: &Memory, at: usize) -> Result<()> {
+        if let Some(oclgrind) = self.oclgrind {
+            return oclgrind
+                .patch(self, to, at..at + bytes.len(), |old| self.read(from, bytes.start, Target::new(old)));
+        }
         // SAFETY: no host memory is involved.
         unsafe {
             attempt_raw("copying a buffer", |cl| {

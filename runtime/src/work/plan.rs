@@ -25,7 +25,20 @@ impl Plan {
     }
 
     pub(crate) fn group_items(&self) -> usize {
-        self.local.iter().product()
+        product(self.local)
+    }
+
+    pub(crate) fn work_items(&self) -> usize {
+        product(self.size)
+    }
+
+    /// How many axes matter.
+    pub(crate) fn dimensions(&self) -> usize {
+        match (self.global, self.offset) {
+            ([_, 1, 1], [_, 0, 0]) => 1,
+            ([_, _, 1], [_, _, 0]) => 2,
+            _ => 3,
+        }
     }
 }
 
@@ -127,8 +140,8 @@ pub fn plan(work: Work, needs: &Needs, limits: &Limits) -> Result<Plan> {
 }
 
 /// Saturates.
-pub fn product(axes: [usize; 3]) -> usize {
-    axes.into_iter().fold(1, usize::saturating_mul)
+pub fn product([x, y, z]: [usize; 3]) -> usize {
+    x.saturating_mul(y).saturating_mul(z)
 }
 
 fn check_group(local: [usize; 3], needs: &Needs, limits: &Limits) -> Result<()> {

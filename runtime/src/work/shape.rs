@@ -16,21 +16,26 @@ const ROW: usize = 32;
 pub fn choose(extent: Extent, needs: &Needs, limits: &Limits) -> [usize; 3] {
     let most = most_items(needs, limits);
     let mut group = Group { local: [1; 3], items: most, axes: limits.axes };
+    let covering = |size: usize| size.min(BEST_ITEMS).next_power_of_two();
     match (extent, needs.padding) {
-        (Extent::Groups(count), _) => group.grow(|axis, _| count.axes[axis].is_some()),
+        (Extent::Groups(count), _) => group.grow(count.axes.map(|axis| if axis.is_some() { most } else { 1 })),
         (Extent::Items(size), Padding::Refused { .. }) => {
-            group.grow(|axis, side| size[axis].is_multiple_of(side));
+            group.grow(size.map(|size| 1 << (size | BEST_ITEMS).trailing_zeros()));
             // Items that cooperate with nobody are not what the author meant. A larger group has the launch refused.
-            if group.local == [1; 3] && product(size) > 1 {
-                group.grow(|axis, side| side / 2 < size[axis]);
+            if group.local == [1; 3] {
+                group.grow(size.map(covering));
             }
+        }
+        // Most launches are of one dimension, where there is no shape to choose.
+        (Extent::Items([size, 1, 1]), Padding::Allowed) => {
+            group.local[0] = items_for(size, most, needs, limits).min(1 << limits.axes[0].max(1).ilog2());
         }
         (Extent::Items(size), Padding::Allowed) => {
             group.items = items_for(product(size), most, needs, limits);
-            group.grow(|axis, side| (side - size[axis] % side) % side <= size[axis] / 4);
-            group.grow(|axis, side| side / 2 < size[axis]);
+            group.grow(size.map(snug));
+            group.grow(size.map(covering));
             let longest = (0..3).rev().max_by_key(|&axis| size[axis]);
-            group.grow(|axis, _| Some(axis) == longest);
+            group.grow([0, 1, 2].map(|axis| if Some(axis) == longest { most } else { 1 }));
         }
     }
     group.local
@@ -57,6 +62,15 @@ fn items_for(work: usize, most: usize, needs: &Needs, limits: &Limits) -> usize 
     items
 }
 
+/// The longest side that pads an axis by at most a quarter.
+fn snug(size: usize) -> usize {
+    let mut side = BEST_ITEMS;
+    while size.wrapping_neg() & (side - 1) > size / 4 {
+        side /= 2;
+    }
+    side
+}
+
 struct Group {
     local: [usize; 3],
     items: usize,
@@ -64,11 +78,10 @@ struct Group {
 }
 
 impl Group {
-    /// Doubles sides while `suits(axis, new side)`: first to a whole row, then the shortest side.
-    fn grow(&mut self, suits: impl Fn(usize, usize) -> bool) {
+    /// Doubles sides, up to `longest`: first to a whole row, then always the shortest.
+    fn grow(&mut self, longest: [usize; 3]) {
         while 2 * product(self.local) <= self.items {
-            let open =
-                (0..3).filter(|&axis| 2 * self.local[axis] <= self.axes[axis] && suits(axis, 2 * self.local[axis]));
+            let open = (0..3).filter(|&axis| 2 * self.local[axis] <= self.axes[axis].min(longest[axis]));
             let urgency = |&axis: &usize| if axis == 0 && self.local[0] < ROW { 0 } else { self.local[axis] };
             let Some(axis) = open.min_by_key(urgency) else { return };
             self.local[axis] *= 2;

@@ -7,7 +7,7 @@ use std::process::Command;
 use oxcl::Result;
 use oxcl::prelude::*;
 
-use crate::support::{add, child, driver, folder, gather, log_of, role};
+use crate::support::{DOOMED, add, child, driver, folder, gather, log_of, role};
 
 /// What a child does: it runs both kernels and checks them, or only warms the cache.
 fn act(role: &str) -> Result<()> {
@@ -68,45 +68,31 @@ fn processes_share_a_cache_that_is_being_damaged() -> Result<()> {
     if let Some(role) = role() {
         return act(&role);
     }
-    let Some(dev) = driver("the disk cache") else { return Ok(()) };
+    let Some(_) = driver("the disk cache") else { return Ok(()) };
     let (name, cache) = ("processes_share_a_cache_that_is_being_damaged", folder());
     // The driver's own cache is filled first. It is not the one under test, and it makes 16 builds quick.
     log_of(with_cache(name, "run", "off".as_ref()).output());
-    let start = |index: usize| {
-        let command = with_cache(name, "run", cache.path());
-        if cfg!(unix) && index % 4 == 0 { killed_while_writing(&command) } else { command }.spawn().unwrap()
-    };
-    if cfg!(unix) && dev.properties().platform.contains("Portable") {
-        assert!(!start(0).wait().unwrap().success());
+    let start = |role| with_cache(name, role, cache.path()).spawn().unwrap();
+    if cfg!(unix) {
+        assert!(!start(DOOMED).wait().unwrap().success());
         assert_eq!((fs::read_dir(cache.path()).unwrap().count(), entries(cache.path()).len()), (1, 0));
     }
-    let children: Vec<_> = (0..16).map(start).collect();
-    for (index, child) in children.into_iter().enumerate() {
+    let children: Vec<_> =
+        [DOOMED, "run", "run", "run"].repeat(4).into_iter().map(|role| (role, start(role))).collect();
+    for (index, (role, child)) in children.into_iter().enumerate() {
         let output = child.wait_with_output();
-        if index % 4 != 0 {
+        if role != DOOMED {
             log_of(output);
         }
         damage(cache.path(), index);
     }
+    log_of(with_cache(name, "run", cache.path()).output());
     for kind in 0..3 {
-        log_of(with_cache(name, "run", cache.path()).output());
         damage(cache.path(), kind);
         assert_eq!(counts(&mut with_cache(name, "run", cache.path())), (2, 0));
     }
     assert_eq!(counts(&mut with_cache(name, "run", cache.path())), (0, 2));
     Ok(())
-}
-
-/// The system kills it as soon as a file that it writes reaches 16 KiB.
-fn killed_while_writing(command: &Command) -> Command {
-    let mut limited = Command::new("sh");
-    limited
-        .args(["-c", "ulimit -c 0; ulimit -f 32; exec \"$@\"", "sh"])
-        .arg(command.get_program())
-        .args(command.get_args());
-    limited.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    limited.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped());
-    limited
 }
 
 /// Truncates, garbles or swaps every entry.

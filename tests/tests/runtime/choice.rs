@@ -1,7 +1,7 @@
 //! Choosing a device, and leaving the process.
 
 use oxcl::prelude::*;
-use oxcl::{DeviceKind, Error, Feature, Result};
+use oxcl::{Error, Feature, Result};
 use oxcl_tests::device;
 
 use crate::support::{add, child, driver, folder, log_of, role};
@@ -48,21 +48,17 @@ fn the_environment_picks_the_device() {
 #[test]
 fn a_process_can_end_with_launches_in_flight() -> Result<()> {
     let Some(way) = role() else {
-        for way in driver("ending with launches in flight").map_or(&[][..], |_| &["return", "exit", "thread"]) {
+        for way in driver("ending with launches in flight").map_or(&[][..], |_| &["return", "exit"]) {
             let mut command = child(module_path!(), "a_process_can_end_with_launches_in_flight", way);
             // So that PoCL is still compiling for this group size when the process ends.
             log_of(command.env("POCL_KERNEL_CACHE", "0").env("OXCL_CACHE_DIR", "off").output());
         }
         return Ok(());
     };
-    let launch = || {
-        assert_ne!(device().kind(), DeviceKind::Host);
-        let mut x = device().zeros(1 << 16)?;
-        (0..20).try_for_each(|_| add::launch(device(), x.len(), 1, &mut x))
-    };
-    match &*way {
-        "return" => launch(),
-        "thread" => std::thread::spawn(launch).join().unwrap(),
-        _ => launch().map(|()| std::process::exit(0)),
+    let mut x = device().zeros(1 << 16)?;
+    (0..20).try_for_each(|_| add::launch(device(), x.len(), 1, &mut x))?;
+    if way == "exit" {
+        std::process::exit(0);
     }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
-use oxcl::interop::{self, Arg, ArgumentKind, CKernel, Padding, opencl3};
+use oxcl::interop::{self, ArgumentKind, CArg, CKernel, Padding, opencl3};
 use oxcl::prelude::*;
 use oxcl::{Error, Result};
 
@@ -60,20 +60,20 @@ fn hand_written_c_runs_on_buffers() -> Result<()> {
     let scale = CKernel::build(&dev, C, "-DEXTRA=1", "scale", Padding::Guarded)?;
     let swap = CKernel::build(&dev, C, "-DEXTRA=1", "swap", Padding::Never)?;
     let (mut x, mut y) = (dev.upload(&[1u32, 2, 3])?, dev.zeros::<u32>(4)?);
-    let pair = || Arg::local::<u32>(Local::per_item(1));
+    let pair = || CArg::local::<u32>(Local::per_item(1));
     // SAFETY: the types are the kernels', and each launch that is not refused stays inside its buffers.
     unsafe {
-        scale.launch(3, &[Arg::value(10u32), Arg::read(&x), Arg::write_slice(y.slice_mut(1..))])?;
-        swap.enqueue(4, &[Arg::write(&mut y), pair()])?.wait()?;
-        assert!(matches!(swap.launch(3, &[Arg::write(&mut y), pair()]), Err(Error::Work { .. })));
-        assert!(matches!(swap.launch(4, &[Arg::write(&mut y)]), Err(Error::Interop(_))));
-        assert!(matches!(swap.launch(4, &[Arg::write(&mut y), pair(), pair()]), Err(Error::Interop(_))));
-        let foreign = swap.launch(4, &[Arg::write(&mut Device::host().zeros::<u32>(4)?), pair()]);
+        scale.launch(3, &[CArg::value(10u32), CArg::read(&x), CArg::write_slice(y.slice_mut(1..))])?;
+        swap.enqueue(4, &[CArg::write(&mut y), pair()])?.wait()?;
+        assert!(matches!(swap.launch(3, &[CArg::write(&mut y), pair()]), Err(Error::Work { .. })));
+        assert!(matches!(swap.launch(4, &[CArg::write(&mut y)]), Err(Error::Interop(_))));
+        assert!(matches!(swap.launch(4, &[CArg::write(&mut y), pair(), pair()]), Err(Error::Interop(_))));
+        let foreign = swap.launch(4, &[CArg::write(&mut Device::host().zeros::<u32>(4)?), pair()]);
         assert!(matches!(foreign, Err(Error::Argument { .. })));
         assert_eq!(y.to_vec()?, [11, 0, 31, 21]);
 
         gather::enqueue(&dev, 3, &y, &dev.upload(&[0, 9, 0])?, &mut x)?;
-        scale.launch(3, &[Arg::value(1u32), Arg::read(&x), Arg::write_slice(y.slice_mut(1..))])?;
+        scale.launch(3, &[CArg::value(1u32), CArg::read(&x), CArg::write_slice(y.slice_mut(1..))])?;
     }
     assert_eq!(bad_index(y.to_vec()), 9);
 

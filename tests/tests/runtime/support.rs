@@ -75,6 +75,8 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
 }
 
 const ROLE: &str = "OXCL_TEST_ROLE";
+/// A child that the system kills in the middle of writing a cache entry.
+pub const DOOMED: &str = "doomed";
 
 /// What to do, if this process was started by [`child`]. Its log then goes to standard error.
 pub fn role() -> Option<String> {
@@ -86,7 +88,17 @@ pub fn role() -> Option<String> {
         }
 
         fn log(&self, record: &log::Record) {
-            eprintln!("{}", record.args());
+            let line = record.args().to_string();
+            eprintln!("{line}");
+            #[cfg(unix)]
+            if line.starts_with("writing") && std::env::var(ROLE).is_ok_and(|role| role == DOOMED) {
+                // SAFETY: it only takes the signal back from the handler of the driver's compiler.
+                unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
+                for (resource, bytes) in [(libc::RLIMIT_CORE, 0), (libc::RLIMIT_FSIZE, 100)] {
+                    // SAFETY: the limit is only read.
+                    unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes }) };
+                }
+            }
         }
 
         fn flush(&self) {}
@@ -98,7 +110,7 @@ pub fn role() -> Option<String> {
     Some(role)
 }
 
-/// Runs the test `name` of `module_path!()` in a new process, on its main thread.
+/// Runs the test `name` of `module_path!()` in a new process.
 pub fn child(module: &str, name: &str, role: &str) -> Command {
     let module = module.split_once("::").expect("a test is in a module").1;
     let mut command = Command::new(std::env::current_exe().expect("the path of this program"));

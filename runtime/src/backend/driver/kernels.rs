@@ -1,6 +1,6 @@
 //! Generated kernels on a driver: their texts, each built when first needed, and their calling convention.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::{Driver, Launch, Text};
@@ -24,7 +24,7 @@ struct Variant {
 }
 
 #[derive(Default)]
-pub struct Kernels(Mutex<HashMap<usize, Arc<Lazy<Prepared>>>>);
+pub struct Kernels(Mutex<BTreeMap<usize, Arc<Lazy<Prepared>>>>);
 
 /// What a device keeps for one kernel.
 struct Prepared {

@@ -7,7 +7,7 @@ use std::task::{Context, Waker};
 use cl3::error_codes::{CL_DEVICE_NOT_AVAILABLE, CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES};
 
 use crate::__private::*;
-use crate::interop::{self, Arg, CKernel, Padding};
+use crate::interop::{self, CArg, CKernel, Padding};
 use crate::opencl::sabotage;
 use crate::{Device, Error, Result};
 
@@ -149,7 +149,7 @@ fn a_failure_while_opening_or_building_leaks_nothing() {
         let mut x = dev.upload(&[21u32])?;
         #[allow(unsafe_code)]
         // SAFETY: one item writes the one element.
-        unsafe { twice.launch(1, &[Arg::write(&mut x)]) }?;
+        unsafe { twice.launch(1, &[CArg::write(&mut x)]) }?;
         launch(&ADD, &dev, 1.into(), &[Argument::write(&mut &mut x)])?;
         assert_eq!(x.get(0)?, 43);
         Ok(())

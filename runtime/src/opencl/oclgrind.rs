@@ -1,0 +1,53 @@
+//! Keeps Oclgrind's check for uninitialised values usable. In version 21.10 it has two bugs, both about writes by the host:
+//!
+//! - A write to a part of a buffer, as each step of a fill is, corrupts the heap and makes the rest count as uninitialised.
+//! - A write crashes on a thread that has not created a context.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use cl3::device::{CL_DEVICE_NAME, get_device_info};
+use cl3::memory::{CL_MEM_SIZE, get_mem_object_info};
+
+use super::call::attempt;
+use super::context::{Context, Memory};
+use super::discovery::DeviceId;
+use super::queue::Queue;
+use crate::element::bytes::Target;
+use crate::error::Result;
+
+/// A device that is Oclgrind, with that check on.
+#[derive(Clone, Copy)]
+pub struct Oclgrind(DeviceId);
+
+impl Oclgrind {
+    pub fn detect(device: DeviceId) -> Option<Self> {
+        std::env::var_os("OCLGRIND_UNINITIALIZED").filter(|value| value == "1")?;
+        let name = String::from(get_device_info(device.raw(), CL_DEVICE_NAME).ok()?);
+        name.starts_with("Oclgrind").then_some(Self(device))
+    }
+
+    pub fn prepare_thread(self) -> Result<()> {
+        thread_local!(static PREPARED: Cell<bool> = const { Cell::new(false) });
+        if !PREPARED.replace(true) {
+            std::mem::forget(Context::new(self.0)?);
+        }
+        Ok(())
+    }
+
+    /// Changes some bytes of a buffer by writing all of them.
+    pub fn patch(
+        self,
+        queue: &Queue,
+        memory: &Memory,
+        bytes: Range<usize>,
+        change: impl FnOnce(&mut [u8]) -> Result<()>,
+    ) -> Result<()> {
+        self.prepare_thread()?;
+        let mut whole =
+            vec![0; attempt("asking about a buffer", || get_mem_object_info(memory.raw(), CL_MEM_SIZE))?.to_size()];
+        queue.read(memory, 0, Target::new(&mut whole))?;
+        change(&mut whole[bytes])?;
+        queue.write_directly(memory, 0, &whole)
+    }
+}
