@@ -33,8 +33,12 @@ pub fn item(
         });
         let reach = if public { quote!(public) } else { quote!(private) };
         let waiting = wait_for(oxcl, paths, globs, 1, &quote!(export #reach #link), bundle);
-        // A module sees the names of the module around it, but not those of a function body.
-        let mut definition = if_visible(oxcl, id, id, &waiting, &quote!(#(#aliases)* mod #hidden { #immediate }));
+        // An alias cannot look into the item's own globs.
+        let mut definition = if globs.is_empty() {
+            if_visible(oxcl, id, id, &waiting, &quote!(#(#aliases)* mod #hidden { #immediate }))
+        } else {
+            waiting
+        };
         if let Some(Suspicion { import, through }) = cycle::suspect(id, name, paths) {
             let mut refused = Bundle::new(id, paths.len(), bundle.records[0].source.clone());
             refused.records[0].links.fill(Link::Unmarked);

@@ -183,7 +183,13 @@ fn items_of_a_function_body() -> Result<()> {
         }
     }
 
-    assert_agree!(|x| uses_both(x), stepped(x), STEP);
+    #[device]
+    fn through_a_glob(x: u32) -> u32 {
+        use few::*;
+        add(x) + left(x)
+    }
+
+    assert_agree!(|x| uses_both(x), stepped(x), STEP, through_a_glob(x));
     Ok(())
 }
 
