@@ -133,6 +133,14 @@ pub const fn same_method<Found: Copy, InRust: Copy + SameMethod<Found>>(found: F
     found
 }
 
+/// Stands for a marked type, by the number of its unit and its own.
+pub struct Marked<const UNIT: u64, const ITEM: u32>;
+
+/// `<Marked<…> as Names<_>>::Type` names a type from where no path to it is known.
+pub trait Names<T: ?Sized> {
+    type Type: ?Sized;
+}
+
 /// `Dropping::<T>::NEW.drops()` is the inherent method if `T` is `Drop`, and otherwise that of [`NeverDrops`].
 pub struct Dropping<T: ?Sized>(PhantomData<T>);
 

@@ -55,6 +55,16 @@ fn corner(a: Point) -> Point {
 }
 
 #[device]
+fn origin() -> Point {
+    Point(0, 0)
+}
+
+#[device]
+fn never_names_the_type() -> u32 {
+    origin().max(origin()).0
+}
+
+#[device]
 mod extension {
     pub trait Listed {
         fn concat(&self) -> u32 {

@@ -78,7 +78,7 @@ pub fn finish(oxcl: &Oxcl, mut goal: Reader, bundle: &Bundle) -> TokenStream {
 
     let cx = lower::context(&gathered.units);
     let errors = pipeline::check_unit(&cx, &gathered.units, 0);
-    let mut output = witness::emit(std::mem::take(&mut own.source), &module, &cx, &quote!(#oxcl));
+    let mut output = witness::emit(std::mem::take(&mut own.source), &module, &cx, &gathered.numbers(), &quote!(#oxcl));
     if is_outermost {
         let globs = &own.globs;
         let around = if module.is_empty() { quote!(#(use #globs::*;)*) } else { surroundings(globs, 1) };

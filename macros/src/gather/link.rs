@@ -19,6 +19,12 @@ pub struct Gathered {
     pub imports: Vec<(TokenStream, DefId)>,
 }
 
+impl Gathered {
+    pub fn numbers(&self) -> Vec<u64> {
+        self.ids.iter().map(|id| id.0).collect()
+    }
+}
+
 /// `own` is the first unit, whose `unit` this takes.
 pub fn link(own: &mut Parsed, bundle: &Bundle, spans: &mut Spans) -> Result<Gathered, Vec<Diagnostic>> {
     let links = &bundle.records[0].links;

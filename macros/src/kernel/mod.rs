@@ -76,7 +76,7 @@ fn compile(oxcl: &Oxcl, name: &Ident, mut parsed: Parsed, mut spans: Spans, bund
     let cx = lower::context(&gathered.units);
     let errors = pipeline::check_unit(&cx, &gathered.units, 0);
     // A name that is not what it seemed may be the cause of an error, so the witnesses come in any case.
-    let witnesses = witness::emit(std::mem::take(&mut parsed.source), &[], &cx, &quote!(#oxcl));
+    let witnesses = witness::emit(std::mem::take(&mut parsed.source), &[], &cx, &gathered.numbers(), &quote!(#oxcl));
     if !errors.is_empty() {
         return [witnesses, report::errors(&errors, &spans, name.span())].into_iter().collect();
     }

@@ -348,6 +348,14 @@ mod copied {
         }
     }
 
+    pub fn lanes(x: u32) -> Lanes<2> {
+        Lanes([x, 1])
+    }
+
+    pub fn cursor(rest: &[u32]) -> Cursor<'_> {
+        Cursor { rest }
+    }
+
     pub fn all(x: u32) -> u32 {
         let lanes = &Lanes([x, 2, 3]) + &Lanes([4, x, 6]);
         let block = Block::filled(x);
@@ -358,7 +366,13 @@ mod copied {
     }
 }
 
+#[device]
+#[expect(clippy::clone_on_copy)]
+fn types_without_their_names(x: u32) -> u32 {
+    copied::lanes(x).clone()[0] + copied::cursor(&[x, 2]).map(|x| x * 2).sum::<u32>()
+}
+
 #[test]
 fn witnesses_accept_every_kind_of_item() -> Result<()> {
-    assert_agree!(copied::all)
+    assert_agree!(copied::all, types_without_their_names)
 }

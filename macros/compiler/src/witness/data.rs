@@ -1,4 +1,4 @@
-//! That a struct or an enum has no `Drop`, and the layout that the compiler computed.
+//! That a struct or an enum has no `Drop`, and the layout that the compiler computed. Also lets other witnesses name it.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
@@ -23,8 +23,10 @@ impl Witness<'_> {
         let (parameters, arguments, clause) = generics.split_for_impl();
         // An `impl` gives meaning to `Self` in the bounds.
         let check = quote_spanned!(span=> #no_drop(#dropping::<Self>::NEW.drops()));
+        let marked = self.marked(def);
         quote! {
             #layout
+            impl #parameters __oxcl::Names<#name #arguments> for #marked #clause { type Type = #name #arguments; }
             {
                 use __oxcl::NeverDrops as _;
                 trait __Witness { fn check(); }

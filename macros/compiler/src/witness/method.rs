@@ -175,13 +175,16 @@ impl Body<'_, '_> {
         self.item_path(of_trait, 1, span)
     }
 
-    /// `None` for a type that the unit never names, or that has no inherent methods.
+    /// `None` for a type that has no inherent methods, or is private to std.
     fn type_path(&self, ty: &Ty, span: Span) -> Option<TokenStream> {
         match ty.head() {
             Head::Primitive(of) => Some(primitive(of.name(), span)),
             Head::Slice => Some(quote_spanned!(span=> [_])),
             Head::Array => Some(quote_spanned!(span=> [_; _])),
-            Head::Adt(def) => self.item_path(def, 0, span),
+            Head::Adt(def) => self.item_path(def, 0, span).or_else(|| {
+                let marked = (!def.is_core()).then(|| self.witness.marked(def))?;
+                Some(quote!(<#marked as __oxcl::Names<_>>::Type))
+            }),
             _ => None,
         }
     }

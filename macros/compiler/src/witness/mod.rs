@@ -25,6 +25,8 @@ use crate::types::Context;
 struct Witness<'a> {
     cx: &'a Context<'a>,
     source: Source,
+    /// A number for each unit, the same in every expansion.
+    unit_ids: &'a [u64],
     /// The path of the crate.
     oxcl: &'a TokenStream,
 }
@@ -32,9 +34,15 @@ struct Witness<'a> {
 /// The witnesses of the first unit that belong in one of its modules, from where they see its private items.
 ///
 /// `module` goes from the marked module down. It is empty for the scope around an item that is no module.
-pub fn emit<'a>(mut source: Source, module: &[String], cx: &'a Context<'a>, oxcl: &'a TokenStream) -> TokenStream {
+pub fn emit<'a>(
+    mut source: Source,
+    module: &[String],
+    cx: &'a Context<'a>,
+    unit_ids: &'a [u64],
+    oxcl: &'a TokenStream,
+) -> TokenStream {
     let Some(mut root) = source.item.take() else { return TokenStream::new() };
-    let mut witness = Witness { cx, source, oxcl };
+    let mut witness = Witness { cx, source, unit_ids, oxcl };
     let (mut scope, mut items) = (witness.source.outside(), std::slice::from_mut(&mut *root));
     for name in module {
         let inner = items.iter_mut().find_map(|item| match item {
@@ -70,13 +78,19 @@ impl Witness<'_> {
         let oxcl = self.oxcl;
         // The user has heard from the lints about the original.
         quote! {
-            #[allow(warnings, unused, deprecated, nonstandard_style, overflowing_literals, unstable_name_collisions)]
+            #[allow(warnings, unused, deprecated, non_local_definitions, nonstandard_style, overflowing_literals, unstable_name_collisions)]
             #[allow(clippy::all, clippy::cargo, clippy::nursery, clippy::pedantic, clippy::restriction)]
             const _: () = {
                 use #oxcl::__private::witness as __oxcl;
                 #checks
             };
         }
+    }
+
+    /// The type that stands for a marked type, wherever that was defined.
+    fn marked(&self, def: DefId) -> TokenStream {
+        let (unit, item) = (self.unit_ids[def.unit], def.item.into_raw().into_u32());
+        quote!(__oxcl::Marked<#unit, #item>)
     }
 
     /// What the compiler made of an item, given its name, or the keyword of an `impl`. `None` for the host's.
