@@ -61,7 +61,9 @@ impl Infer<'_> {
             }
             for borrow in [None, Some(false), Some(true)] {
                 let receiver = borrow.map_or_else(|| ty.clone(), |mutable| ty.clone().reference(mutable));
-                if receiver.is_unsized() {
+                // In `core`, a method of `&mut I` that does not forward would otherwise hide `I`'s own.
+                let borrows_again = borrow.is_some() && ty.target().is_some();
+                if receiver.is_unsized() || (borrows_again && self.solver.owner.is_core()) {
                     continue;
                 }
                 let Some((rank, def)) = self.solver.pick(&candidates, &receiver, true, method)? else { continue };
