@@ -8,6 +8,7 @@ mod host_checked;
 mod host_memory;
 mod launches;
 mod names;
+mod language;
 mod semantics;
 mod structs_of_slices;
 mod traps;

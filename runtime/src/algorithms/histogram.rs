@@ -1,0 +1,136 @@
+//! How often each bin occurs.
+
+use oxcl::prelude::*;
+
+use super::strategy::Strategy;
+use super::tile::{GROUP, part};
+use crate::{AsSlice, AsSliceMut, Integer, Result};
+
+/// `u8`, `u16` or `u32`.
+pub trait Bin: Integer {}
+
+impl Bin for u8 {}
+impl Bin for u16 {}
+impl Bin for u32 {}
+
+/// The counters that a group keeps to itself.
+#[device]
+const SLOTS: usize = 4096;
+/// The bins that a group takes: enough for its counters to be worth adding up.
+#[device]
+const CHUNK: usize = 1 << 17;
+
+/// Sets `counts[b]` to how many of `bins` are `b`, modulo 2³². A bin that `counts` has no place for is a fault.
+pub fn histogram<B: Bin>(bins: impl AsSlice<B>, mut counts: impl AsSliceMut<u32>) -> Result<()> {
+    let (bins, mut counts) = (bins.as_slice(), counts.as_slice_mut());
+    let (dev, work) = (bins.device(), Work::groups(bins.len().div_ceil(CHUNK)));
+    counts.fill(0)?;
+    macro_rules! launch {
+        ($type:ty) => {
+            match Strategy::of(dev) {
+                Strategy::Serial => count_alone::<$type>::launch(dev, work, bins.cast(), counts),
+                _ if counts.len() <= SLOTS => count_few::<$type>::launch(dev, work, bins.cast(), counts),
+                _ => count_many::<$type>::launch(dev, work, bins.cast(), counts),
+            }
+        };
+    }
+    match const { size_of::<B>() } {
+        1 => launch!(u8),
+        2 => launch!(u16),
+        _ => launch!(u32),
+    }
+}
+
+/// Each slot counts the bin that last came to it.
+#[kernel(B = [u8, u16, u32], local_size = 1)]
+fn count_alone<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
+    let mut slots = [(0u32, 0u32); SLOTS];
+    let hand_in = |(bin, count): (u32, u32)| {
+        if count > 0 {
+            counts[bin as usize].fetch_add(count);
+        }
+    };
+    for &bin in part(bins, group_id(0) * CHUNK, CHUNK) {
+        let slot = &mut slots[bin.cast::<usize>() % SLOTS];
+        if slot.0 != bin.cast::<u32>() {
+            hand_in(*slot);
+            *slot = (bin.cast(), 0);
+        }
+        slot.1 += 1;
+    }
+    for &slot in &slots {
+        hand_in(slot);
+    }
+}
+
+/// Each bin has as many counters side by side as there is room for, so that neighbouring items seldom meet in a bank.
+#[kernel(B = [u8, u16, u32], local_size = GROUP)]
+fn count_few<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
+    #[local]
+    let slots: [Atomic<u32>; SLOTS];
+    let spread = (SLOTS.ilog2() + (counts.len() as u32).saturating_sub(1).leading_zeros() - u32::BITS).min(5);
+    let own = local_id(0) as u32 & ((1 << spread) - 1);
+    let mut highest = 0;
+    for_each_bin(bins, |bin| {
+        highest = bin.max(highest);
+        slots[(bin << spread | own) as usize % SLOTS].fetch_add(1);
+    });
+    barrier();
+    for bin in (local_id(0)..counts.len()).step_by(GROUP) {
+        let count: u32 = (0..1 << spread).map(|copy| slots[((bin << spread) + copy) % SLOTS].load()).sum();
+        if count > 0 {
+            counts[bin].fetch_add(count);
+        }
+    }
+    // Faults if any bin was out of range.
+    if !part(bins, group_id(0) * CHUNK, CHUNK).is_empty() {
+        let _ = &counts[highest as usize];
+    }
+}
+
+/// A slot belongs to the first bin that comes to it, as a frequent one is likely to. The others are counted in place.
+#[kernel(B = [u8, u16, u32], local_size = GROUP)]
+fn count_many<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
+    const FREE: u32 = 0;
+    #[local]
+    let owners: [Atomic<u32>; SLOTS / 2];
+    #[local]
+    let slots: [Atomic<u32>; SLOTS / 2];
+    for_each_bin(bins, |bin| {
+        let (slot, tag) = (bin as usize % slots.len(), bin / slots.len() as u32 + 1);
+        let mut owner = owners[slot].load();
+        if owner == FREE {
+            owner = owners[slot].compare_exchange(FREE, tag).err().unwrap_or(tag);
+        }
+        if owner == tag {
+            slots[slot].fetch_add(1);
+        } else {
+            counts[bin as usize].fetch_add(1);
+        }
+    });
+    barrier();
+    for slot in (local_id(0)..slots.len()).step_by(GROUP) {
+        let (owner, count) = (owners[slot].load(), slots[slot].load());
+        if owner != FREE {
+            counts[(owner - 1) as usize * slots.len() + slot].fetch_add(count);
+        }
+    }
+}
+
+/// Visits this item's share of its group's bins.
+#[device]
+fn for_each_bin<B: oxcl::Integer>(bins: &[B], mut visit: impl FnMut(u32)) {
+    const BLOCK: usize = 16;
+    let (blocks, rest) = part(bins, group_id(0) * CHUNK, CHUNK).as_chunks::<BLOCK>();
+    let mut at = local_id(0);
+    while at < blocks.len() {
+        let block = blocks[at];
+        for within in 0..BLOCK {
+            visit(block[within].cast());
+        }
+        at += GROUP;
+    }
+    if let Some(&bin) = rest.get(local_id(0)) {
+        visit(bin.cast());
+    }
+}

@@ -1,0 +1,65 @@
+//! Sums, scans, sorts and their kin, on whole buffers and their slices.
+//!
+//! ```
+//! use oxcl::algorithms::{select, sort, sum};
+//!
+//! let dev = oxcl::Device::best()?;
+//! let mut x = dev.upload(&[3.5f32, -1.0, 2.0])?;
+//! sort(&mut x)?;
+//! assert_eq!(sum(x.slice(1..))?, 5.5);
+//!
+//! let limit = 3.0;
+//! assert_eq!(select!(&x, [limit: f32], |v: f32| v < limit)?.to_vec()?, [-1.0, 2.0]);
+//! # Ok::<(), oxcl::Error>(())
+//! ```
+//!
+//! The functions work for every number type. The macros take a closure, which is compiled into kernels where it is
+//! written, and work on your own structs too. A macro sees no types, so the closure's parameters have theirs written out,
+//! and so has each variable that it captures, in brackets before it. A capture is anything that a kernel can read: a
+//! number or a struct, or with `&[T]` as its type, a reference to a buffer.
+//!
+//! Lengths that do not match are an [`Error::Length`](crate::Error::Length), and leave the buffers as they were.
+
+mod bits;
+mod classes;
+mod histogram;
+mod look_back;
+mod map;
+mod reduce;
+mod scan;
+mod select;
+mod sort;
+mod strategy;
+mod tile;
+
+pub use classes::*;
+pub use histogram::{Bin, histogram};
+pub use reduce::{max, min, sum};
+pub use scan::{scan_exclusive, scan_inclusive};
+pub use select::{select, select_into};
+pub use sort::{sort, sort_pairs};
+
+#[doc(inline)]
+pub use crate::{
+    __group_by as group_by, __group_by_into as group_by_into, __map as map, __map_into as map_into,
+    __map_reduce as map_reduce, __reduce as reduce, __scan_exclusive as scan_exclusive,
+    __scan_inclusive as scan_inclusive, __select as select, __select_into as select_into, __sort_by_key as sort_by_key,
+};
+
+/// For the code that the macros write, and for the project's own tests. Any of it may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::look_back::sum_before;
+    pub use super::reduce::{kernel::reduce_chunk, reduce};
+    pub use super::scan::{kernel::scan_chunk, scan};
+    pub use super::select::kernel::{select_chunk, select_tile};
+    pub use super::select::{Selection, can_fault};
+    pub use super::strategy::Strategy;
+    pub use super::same_length;
+}
+
+/// An error unless `found` is `expected`.
+#[doc(hidden)]
+pub fn same_length(expected: usize, found: usize) -> crate::Result<()> {
+    if expected == found { Ok(()) } else { Err(crate::Error::Length { expected, found }) }
+}

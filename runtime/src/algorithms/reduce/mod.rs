@@ -1,0 +1,148 @@
+//! One value from many. Chunks are combined in a fixed order, so a float sum is the same on every run.
+
+pub(super) mod kernel;
+
+use kernel::reduce_chunk;
+use oxcl::prelude::*;
+
+use super::bits::{Order, as_bits, as_summand, from_bits};
+use super::tile::CHUNK;
+use crate::{__launch_groups, AsSlice, Element, Number, Result, Slice, SliceMut};
+
+/// Launches a kernel that leaves a total for each chunk of a slice.
+pub type Totals<'k, T, U> = &'k dyn Fn(Slice<T>, SliceMut<U>) -> Result<()>;
+
+/// `first` takes the input, and `rest` the totals, until there is one.
+pub fn reduce<T: Element, U: Element>(x: Slice<T>, first: Totals<T, U>, rest: Totals<U, U>) -> Result<U> {
+    let mut totals = x.device().scratch(x.len().div_ceil(CHUNK).max(1))?;
+    first(x, totals.slice_mut(..))?;
+    if totals.len() == 1 { totals.get(0) } else { reduce(totals.slice(..), rest, rest) }
+}
+
+#[kernel(T = [u8, u16, u32, u64, u128, f32, f64], ITEMS = [1, 256], local_size = ITEMS)]
+pub(super) fn sum_chunks<T: oxcl::Number, const ITEMS: usize>(x: &[T], totals: &mut [T]) {
+    reduce_chunk::<T, T, ITEMS>(x, totals, T::ZERO, |element| element, |a, b| a + b);
+}
+
+/// The least key of each chunk. Bits above `infinity`, but for the sign, are a NaN and count as the greatest.
+#[kernel(K = [u8, u16, u32, u64, u128], ITEMS = [1, 256], local_size = ITEMS)]
+fn least_of_chunks<K: oxcl::Integer, const ITEMS: usize>(x: &[K], order: Order<K>, infinity: K, least: &mut [K]) {
+    let key = |bits: K| if bits & K::MAX >> 1 > infinity { K::MAX } else { order.key(bits) };
+    reduce_chunk::<K, K, ITEMS>(x, least, K::MAX, key, |a, b| a.min(b));
+}
+
+/// The sum of the elements. Integers wrap. Floats give the same bits on every run on one device.
+pub fn sum<T: Number>(x: impl AsSlice<T>) -> Result<T> {
+    let x = x.as_slice();
+    as_summand!(T, S => {
+        let totals: Totals<S, S> = &|x, totals| __launch_groups!(sum_chunks[S](x.device(), totals.len(), x, totals));
+        reduce(x.cast(), totals, totals).map(S::cast)
+    })
+}
+
+/// The least element, if there is one. As by [`f32::min`], it is NaN only if all are.
+pub fn min<T: Number>(x: impl AsSlice<T>) -> Result<Option<T>> {
+    extreme(x.as_slice(), false)
+}
+
+/// The greatest element, if there is one. As by [`f32::max`], it is NaN only if all are.
+pub fn max<T: Number>(x: impl AsSlice<T>) -> Result<Option<T>> {
+    extreme(x.as_slice(), true)
+}
+
+fn extreme<T: Number>(x: Slice<T>, greatest: bool) -> Result<Option<T>> {
+    if x.is_empty() {
+        return Ok(None);
+    }
+    let infinity = match (T::__FLOAT, size_of::<T>()) {
+        (true, 4) => f32::INFINITY.to_bits().into(),
+        (true, _) => f64::INFINITY.to_bits().into(),
+        (false, _) => u128::MAX,
+    };
+    as_bits!(T, K => {
+        let order = if greatest { Order::<K>::of::<T>().reversed() } else { Order::of::<T>() };
+        let least = |x: Slice<K>, order, infinity, least: SliceMut<K>| {
+            __launch_groups!(least_of_chunks[K](x.device(), least.len(), x, order, infinity, least))
+        };
+        let first: Totals<K, K> = &|x, keys| least(x, order, infinity.cast(), keys);
+        let key = reduce(x.cast(), first, &|x, keys| least(x, Order::UNSIGNED, K::MAX, keys))?;
+        Ok(Some(from_bits(order.bits(key))))
+    })
+}
+
+/// Combines the elements, in order: `reduce!(x, identity, [captures], |a: T, b: T| …)`.
+///
+/// The operator must be associative, and leave a value as it is when the other is `identity`. It need not be commutative.
+///
+/// ```
+/// # use oxcl::algorithms::reduce;
+/// # let dev = oxcl::Device::best()?;
+/// let x = dev.upload(&[0b0011u8, 0b0110, 0b1000])?;
+/// assert_eq!(reduce!(&x, 0, |a: u8, b: u8| a ^ b)?, 0b1101);
+/// # Ok::<(), oxcl::Error>(())
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __reduce {
+    ($x:expr, $identity:expr, $($operator:tt)*) => {
+        match $crate::__totals!($identity, $($operator)*) {
+            totals => $crate::algorithms::__private::reduce($crate::AsSlice::as_slice(&$x), &totals, &totals),
+        }
+    };
+}
+
+/// Maps the elements and combines the results, as [`reduce!`](crate::algorithms::reduce!) does:
+/// `map_reduce!(x, identity, [captures], |v: T| …, |a: U, b: U| …)`. Both closures see the captures.
+///
+/// ```
+/// # use oxcl::algorithms::map_reduce;
+/// # let dev = oxcl::Device::best()?;
+/// let x = dev.upload(&[200u8, 100, 50])?;
+/// let squares = map_reduce!(&x, 0, |v: u8| u64::from(v).pow(2), |a: u64, b: u64| a + b)?;
+/// assert_eq!(squares, 52_500);
+/// # Ok::<(), oxcl::Error>(())
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __map_reduce {
+    ($x:expr, $identity:expr, $([$($captures:tt)*],)? |$v:tt: $from:ty| -> $to:ty $map:block, $($operator:tt)*) => {
+        $crate::__map_reduce!($x, $identity, $([$($captures)*],)? |$v: $from| $map, $($operator)*)
+    };
+    ($x:expr, $identity:expr, $([$($captures:tt)*],)? |$v:tt: $from:ty| $map:expr, $($operator:tt)*) => {
+        match $identity {
+            identity => $crate::algorithms::__private::reduce(
+                $crate::AsSlice::as_slice(&$x),
+                &$crate::__totals!(identity, [$($($captures)*)?], map |$v: $from| $map, $($operator)*),
+                &$crate::__totals!(identity, [$($($captures)*)?], $($operator)*),
+            ),
+        }
+    };
+}
+
+/// A closure that leaves a total for each chunk.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __totals {
+    (@ $identity:expr, [$($capture:ident: $captured:ty),* $(,)?], $from:ty => $to:ty, $map:expr, $op:expr $(,)?) => {{
+        #[$crate::kernel(ITEMS = [1, 256], local_size = ITEMS)]
+        #[allow(unused_variables)]
+        fn reduce_chunks<const ITEMS: usize>(
+            oxcl_x: &[$from],
+            oxcl_identity: $to,
+            oxcl_totals: &mut [$to],
+            $($capture: $captured),*
+        ) {
+            $crate::algorithms::__private::reduce_chunk::<$from, $to, ITEMS>(oxcl_x, oxcl_totals, oxcl_identity, $map, $op);
+        }
+        let identity: $to = $identity;
+        move |x: $crate::Slice<'_, $from>, totals: $crate::SliceMut<'_, $to>| {
+            $crate::__launch_groups!(reduce_chunks[](x.device(), totals.len(), x, identity, totals $(, $capture)*))
+        }
+    }};
+    ($identity:expr, $captures:tt, map |$v:tt: $from:ty| $map:expr, |$a:tt: $to:ty, $($op:tt)*) => {
+        $crate::__totals!(@ $identity, $captures, $from => $to, |$v: $from| $map, |$a: $to, $($op)*)
+    };
+    ($identity:expr, $([$($captures:tt)*],)? |$a:tt: $type:ty, $($op:tt)*) => {
+        $crate::__totals!(@ $identity, [$($($captures)*)?], $type => $type, |oxcl_element| oxcl_element, |$a: $type, $($op)*)
+    };
+}

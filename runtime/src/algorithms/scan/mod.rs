@@ -1,0 +1,136 @@
+//! Running totals.
+
+pub(super) mod kernel;
+
+use kernel::{scan_chunk, scan_tile};
+use oxcl::prelude::*;
+
+use super::bits::as_summand;
+use super::look_back::sum_before;
+use super::reduce::{Totals, sum_chunks};
+use super::same_length;
+use super::strategy::Strategy;
+use super::tile::{CHUNK, GROUP};
+use crate::{__launch_groups, AsSlice, AsSliceMut, Element, Number, Result, Slice, SliceMut};
+
+/// Launches a kernel on this many chunks: the input, the total before each chunk, whether to be inclusive, the output.
+pub type Scans<'k, T> = &'k dyn Fn(usize, Slice<T>, Slice<T>, bool, SliceMut<T>) -> Result<()>;
+
+/// In three passes: the chunks' totals, a scan of those, and then the chunks.
+pub fn scan<T: Element>(x: Slice<T>, inclusive: bool, out: SliceMut<T>, totals: Totals<T, T>, scans: Scans<T>) -> Result<()> {
+    same_length(x.len(), out.len())?;
+    let (dev, chunks) = (x.device(), x.len().div_ceil(CHUNK));
+    if chunks <= 1 {
+        return scans(chunks, x, x.slice(..0), inclusive, out);
+    }
+    let (mut own, mut starts) = (dev.scratch(chunks)?, dev.scratch(chunks)?);
+    totals(x, own.slice_mut(..))?;
+    scan(own.slice(..), false, starts.slice_mut(..), totals, scans)?;
+    scans(chunks, x, starts.slice(..), inclusive, out)
+}
+
+#[kernel(T = [u8, u16, u32, u64, u128, f32, f64], ITEMS = [1, 256], local_size = ITEMS)]
+fn scan_chunks<T: oxcl::Number, const ITEMS: usize>(x: &[T], starts: &[T], inclusive: bool, out: &mut [T]) {
+    scan_chunk::<T, ITEMS>(x, starts, inclusive, out, T::ZERO, |a, b| a + b);
+}
+
+/// Floats are left out, since their sums would depend on how far each group happens to look back.
+#[kernel(local_size = GROUP)]
+fn scan_in_one_pass(x: &[u32], states: &[Atomic<u64>], inclusive: bool, out: &mut [u32]) {
+    scan_tile(x, inclusive, out, 0, |a, b| a.wrapping_add(b), |total| sum_before(states, total.into()) as u32);
+}
+
+/// Sets `out[i]` to the sum of the elements before `x[i]`. Integers wrap.
+pub fn scan_exclusive<T: Number>(x: impl AsSlice<T>, mut out: impl AsSliceMut<T>) -> Result<()> {
+    scan_numbers(x.as_slice(), false, out.as_slice_mut())
+}
+
+/// Sets `out[i]` to the sum of `x[i]` and the elements before it. Integers wrap.
+pub fn scan_inclusive<T: Number>(x: impl AsSlice<T>, mut out: impl AsSliceMut<T>) -> Result<()> {
+    scan_numbers(x.as_slice(), true, out.as_slice_mut())
+}
+
+fn scan_numbers<T: Number>(x: Slice<T>, inclusive: bool, out: SliceMut<T>) -> Result<()> {
+    let (dev, chunks) = (x.device(), x.len().div_ceil(CHUNK));
+    if const { size_of::<T>() == 4 && !T::__FLOAT } && chunks > 1 && Strategy::of(dev) == Strategy::LookBack {
+        same_length(x.len(), out.len())?;
+        let mut states = dev.scratch(chunks)?;
+        states.fill(0)?;
+        return scan_in_one_pass::launch(dev, Work::groups(chunks), x.cast(), &mut *states, inclusive, out.cast());
+    }
+    as_summand!(T, S => scan(
+        x.cast::<S>(),
+        inclusive,
+        out.cast(),
+        &|x, totals| __launch_groups!(sum_chunks[S](dev, totals.len(), x, totals)),
+        &|chunks, x, starts, inclusive, out| __launch_groups!(scan_chunks[S](dev, chunks, x, starts, inclusive, out)),
+    ))
+}
+
+/// Sets `out[i]` to the combination of the elements before `x[i]`:
+/// `scan_exclusive!(x, out, identity, [captures], |a: T, b: T| …)`.
+///
+/// The operator is as for [`reduce!`](crate::algorithms::reduce!).
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __scan_exclusive {
+    ($($arguments:tt)*) => {
+        $crate::__scan!(false, $($arguments)*)
+    };
+}
+
+/// Sets `out[i]` to the combination of the elements up to `x[i]`:
+/// `scan_inclusive!(x, out, identity, [captures], |a: T, b: T| …)`.
+///
+/// The operator is as for [`reduce!`](crate::algorithms::reduce!).
+///
+/// ```
+/// # use oxcl::algorithms::scan_inclusive;
+/// # let dev = oxcl::Device::best()?;
+/// let (x, mut highest) = (dev.upload(&[2, 7, 1, 8])?, dev.zeros(4)?);
+/// scan_inclusive!(&x, &mut highest, i32::MIN, |a: i32, b: i32| a.max(b))?;
+/// assert_eq!(highest.to_vec()?, [2, 7, 7, 8]);
+/// # Ok::<(), oxcl::Error>(())
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __scan_inclusive {
+    ($($arguments:tt)*) => {
+        $crate::__scan!(true, $($arguments)*)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __scan {
+    (@ $inclusive:expr, $x:expr, $out:expr, $identity:expr, [$($capture:ident: $captured:ty),* $(,)?], $type:ty, $op:expr $(,)?) => {{
+        #[$crate::kernel(ITEMS = [1, 256], local_size = ITEMS)]
+        fn scan_chunks<const ITEMS: usize>(
+            oxcl_x: &[$type],
+            oxcl_starts: &[$type],
+            oxcl_inclusive: bool,
+            oxcl_out: &mut [$type],
+            oxcl_identity: $type,
+            $($capture: $captured),*
+        ) {
+            $crate::algorithms::__private::scan_chunk::<$type, ITEMS>(
+                oxcl_x, oxcl_starts, oxcl_inclusive, oxcl_out, oxcl_identity, $op,
+            );
+        }
+        let identity: $type = $identity;
+        match ($crate::AsSlice::as_slice(&$x), $crate::AsSliceMut::as_slice_mut(&mut $out)) {
+            (x, out) => $crate::algorithms::__private::scan(
+                x,
+                $inclusive,
+                out,
+                &$crate::__totals!(@ identity, [$($capture: $captured),*], $type => $type, |oxcl_element| oxcl_element, $op),
+                &|chunks, x, starts, inclusive, out| {
+                    $crate::__launch_groups!(scan_chunks[](x.device(), chunks, x, starts, inclusive, out, identity $(, $capture)*))
+                },
+            ),
+        }
+    }};
+    ($inclusive:expr, $x:expr, $out:expr, $identity:expr, $([$($captures:tt)*],)? |$a:tt: $type:ty, $($op:tt)*) => {
+        $crate::__scan!(@ $inclusive, $x, $out, $identity, [$($($captures)*)?], $type, |$a: $type, $($op)*)
+    };
+}

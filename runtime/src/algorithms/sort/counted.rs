@@ -1,0 +1,83 @@
+//! A pass in three steps: count each chunk's digits, scan the counts, and move the keys.
+
+use oxcl::prelude::*;
+
+use super::digit::{Digit, RADIX, Values};
+use super::tile::{scatter_tile, tile_len};
+use crate::algorithms::tile::{GROUP, part, put};
+use known::Known;
+
+#[device]
+mod known {
+    use crate::algorithms::sort::tile::Places;
+
+    /// The next free place of this item's digit.
+    pub struct Known(pub usize);
+
+    impl Places for Known {
+        fn announce(&mut self, _: u32) {}
+
+        fn claim(&mut self, count: u32) -> usize {
+            self.0 += count as usize;
+            self.0 - count as usize
+        }
+    }
+}
+
+/// `counts` goes by digit and then by chunk, so that its scan is where each chunk's keys of each digit go.
+#[kernel(K = [u8, u16, u32, u64, u128], ITEMS = [1, 256], local_size = ITEMS)]
+pub fn count_digits<K: oxcl::Integer, const ITEMS: usize>(keys: &[K], chunk: usize, digit: Digit<K>, counts: &mut [u64]) {
+    let keys = part(keys, group_id(0) * chunk, chunk);
+    if ITEMS == 1 {
+        let mut own = [0u64; RADIX];
+        for &key in keys {
+            own[digit.of(key)] += 1;
+        }
+        for value in 0..RADIX {
+            put(counts, value * num_groups(0) + group_id(0), own[value]);
+        }
+    } else {
+        #[local]
+        let own: [Atomic<u32>; RADIX];
+        let mut at = local_id(0);
+        while at < keys.len() {
+            own[digit.of(keys[at])].fetch_add(1);
+            at += GROUP;
+        }
+        barrier();
+        put(counts, local_id(0) * num_groups(0) + group_id(0), own[local_id(0)].load().into());
+    }
+}
+
+#[kernel(K = [u8, u16, u32, u64, u128], ITEMS = [1, 256], local_size = ITEMS)]
+pub fn scatter_chunks<K: oxcl::Integer, const ITEMS: usize>(
+    keys: &[K],
+    chunk: usize,
+    digit: Digit<K>,
+    starts: &[u64],
+    out: &mut [K],
+    width: usize,
+    words: &[u32],
+    bytes: &[u8],
+    words_out: &mut [u32],
+    bytes_out: &mut [u8],
+) {
+    let mut values = Values { words, bytes, words_out, bytes_out, width };
+    let first = group_id(0) * chunk;
+    let start_of = |value: usize| starts.get(value * num_groups(0) + group_id(0)).map_or(0, |&start| start as usize);
+    if ITEMS == 1 {
+        let mut next: [usize; RADIX] = core::array::from_fn(start_of);
+        for (at, &key) in part(keys, first, chunk).iter().enumerate() {
+            let to = next[digit.of(key)];
+            next[digit.of(key)] += 1;
+            put(out, to, key);
+            values.carry(first + at, to);
+        }
+    } else {
+        let (mut places, mut start) = (Known(start_of(local_id(0))), first);
+        while start < keys.len().min(first + chunk) {
+            scatter_tile(keys, start, digit, out, &mut values, &mut places);
+            start += tile_len(K::BITS);
+        }
+    }
+}

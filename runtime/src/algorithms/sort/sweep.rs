@@ -1,0 +1,121 @@
+//! A pass in one launch, in which each tile looks back for the keys before it: the Onesweep of Adinets and Merrill.
+
+use oxcl::prelude::*;
+
+use super::digit::{Digit, RADIX, Values};
+use super::tile::{scatter_tile, tile_len};
+use crate::algorithms::bits::Order;
+use crate::algorithms::tile::{GROUP, part, put};
+pub use look_back::MAX_KEYS;
+use look_back::LookBack;
+
+#[device]
+mod look_back {
+    use oxcl::prelude::*;
+
+    use crate::algorithms::sort::digit::RADIX;
+    use crate::algorithms::sort::tile::Places;
+
+    /// As in `look_back.rs`, but each item goes back over its own digit's states, which have 32 bits to save memory.
+    const OWN: u32 = 1 << 30;
+    const SO_FAR: u32 = 1 << 31;
+    const NUMBER: u32 = OWN - 1;
+    /// Leaves room for the last tile's padding.
+    pub const MAX_KEYS: usize = NUMBER as usize - (1 << 16);
+
+    pub struct LookBack<'a> {
+        pub states: &'a [Atomic<u32>],
+        /// Where this item's digit starts in the output.
+        pub start: u32,
+    }
+
+    impl LookBack<'_> {
+        fn publish(&self, state: u32) {
+            if let Some(own) = self.states.get(global_id(0)) {
+                own.store(state);
+            }
+        }
+    }
+
+    impl Places for LookBack<'_> {
+        fn announce(&mut self, count: u32) {
+            self.publish(OWN | count);
+        }
+
+        fn claim(&mut self, count: u32) -> usize {
+            let (mut before, mut at) = (0, global_id(0).wrapping_sub(RADIX));
+            while let Some(earlier) = self.states.get(at) {
+                let state = earlier.load();
+                before += state & NUMBER;
+                if state >= SO_FAR {
+                    break;
+                } else if state >= OWN {
+                    at = at.wrapping_sub(RADIX);
+                }
+            }
+            self.publish(SO_FAR | (before + count));
+            (self.start + before) as usize
+        }
+    }
+}
+
+/// The keys that a group counts.
+#[device]
+pub const COUNTED: usize = 1 << 15;
+
+/// Counts the digits of all the passes at once: moving the keys does not change them.
+#[kernel(K = [u32, u64], local_size = GROUP)]
+pub fn count_all_digits<K: oxcl::Integer>(keys: &[K], order: Order<K>, counts: &[Atomic<u32>]) {
+    const RUN: usize = 4;
+    #[local]
+    let own: [[Atomic<u32>; RADIX]; 8];
+    let passes = K::BITS as usize / 8;
+    let count = |key: K| {
+        for pass in 0..passes {
+            own[pass % 8][Digit { order, shift: pass as u32 * 8 }.of(key)].fetch_add(1);
+        }
+    };
+    let (runs, rest) = part(keys, group_id(0) * COUNTED, COUNTED).as_chunks::<RUN>();
+    let mut at = local_id(0);
+    while at < runs.len() {
+        let run = runs[at];
+        for within in 0..RUN {
+            count(run[within]);
+        }
+        at += GROUP;
+    }
+    if let Some(&key) = rest.get(local_id(0)) {
+        count(key);
+    }
+    barrier();
+    for pass in 0..passes {
+        if let Some(total) = counts.get(pass * RADIX + local_id(0)) {
+            total.fetch_add(own[pass % 8][local_id(0)].load());
+        }
+    }
+}
+
+/// Turns each pass's counts into where each digit starts.
+#[kernel(local_size = GROUP)]
+pub fn start_digits(counts: &mut [u32]) {
+    let start = group::scan_exclusive(counts.get(global_id(0)).map_or(0, |&count| count));
+    put(counts, global_id(0), start);
+}
+
+#[kernel(K = [u32, u64], local_size = GROUP)]
+pub fn sweep<K: oxcl::Integer>(
+    keys: &[K],
+    states: &[Atomic<u32>],
+    digit: Digit<K>,
+    starts: &[u32],
+    out: &mut [K],
+    width: usize,
+    words: &[u32],
+    bytes: &[u8],
+    words_out: &mut [u32],
+    bytes_out: &mut [u8],
+) {
+    let mut values = Values { words, bytes, words_out, bytes_out, width };
+    let mut places = LookBack { states, start: starts.get(local_id(0)).map_or(0, |&start| start) };
+    scatter_tile(keys, group_id(0) * tile_len(K::BITS), digit, out, &mut values, &mut places);
+}

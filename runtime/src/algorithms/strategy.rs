@@ -1,0 +1,65 @@
+//! The shape of kernel that suits a device.
+
+use std::cell::Cell;
+
+use super::tile::GROUP;
+use crate::{Device, DeviceKind, Feature};
+
+/// Every algorithm cuts its input into chunks, one to a group. Kernels are generic over the group's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    /// A group is one work-item, with a plain loop: for CPUs.
+    Serial,
+    /// A group shares its chunk. Whatever one chunk needs of the others comes from an earlier launch.
+    Tiled,
+    /// Likewise, but in one pass, where a group waits for those before it. Only some devices promise that this ends.
+    LookBack,
+}
+
+thread_local! {
+    static FORCED: Cell<Option<Strategy>> = const { Cell::new(None) };
+}
+
+impl Strategy {
+    pub fn of(dev: &Device) -> Self {
+        let properties = dev.properties();
+        let is_wide = matches!(dev.kind(), DeviceKind::Gpu | DeviceKind::Accelerator);
+        FORCED.get().unwrap_or(match is_wide && Self::Tiled.fits(dev) {
+            false => Self::Serial,
+            true if properties.groups_make_progress() && Self::LookBack.fits(dev) => Self::LookBack,
+            true => Self::Tiled,
+        })
+    }
+
+    /// Whether the device's limits allow it.
+    pub fn fits(self, dev: &Device) -> bool {
+        let properties = dev.properties();
+        match self {
+            Self::Serial => true,
+            Self::Tiled => properties.max_group_items.min(properties.max_group_size[0]) >= GROUP,
+            Self::LookBack => Self::Tiled.fits(dev) && dev.supports(Feature::Atomics64),
+        }
+    }
+
+    /// Runs `code` with this strategy, whatever the device, so that each can be tested and timed anywhere.
+    pub fn force<T>(self, code: impl FnOnce() -> T) -> T {
+        let before = FORCED.replace(Some(self));
+        let result = code();
+        FORCED.set(before);
+        result
+    }
+}
+
+/// Launches the instance of a kernel whose group suits the device. The group's size is its last generic parameter.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __launch_groups {
+    ($kernel:ident[$($generic:ty),*]($dev:expr, $groups:expr $(, $argument:expr)* $(,)?)) => {
+        match ($dev, $crate::Work::groups($groups)) {
+            (dev, work) if $crate::algorithms::__private::Strategy::of(dev) == $crate::algorithms::__private::Strategy::Serial => {
+                $kernel::<$($generic,)* 1>::launch(dev, work $(, $argument)*)
+            }
+            (dev, work) => $kernel::<$($generic,)* 256>::launch(dev, work $(, $argument)*),
+        }
+    };
+}

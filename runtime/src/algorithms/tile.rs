@@ -1,0 +1,87 @@
+//! What the kernels share: a group's chunk of the input, and sums across its sub-groups.
+//!
+//! Nothing here can fault, so that launches need not wait, and no group leaves another waiting.
+
+pub use shared::*;
+
+#[oxcl::device]
+mod shared {
+    use oxcl::prelude::*;
+
+    /// The work-items in a group, unless it is one.
+    pub const GROUP: usize = 256;
+    /// The elements that each of them takes.
+    pub const SHARE: usize = 32;
+    /// The elements that a group takes.
+    pub const CHUNK: usize = GROUP * SHARE;
+
+    /// `all[start..start + len]`, or as much of it as there is.
+    pub fn part<T>(all: &[T], start: usize, len: usize) -> &[T] {
+        let rest = &all[start.min(all.len())..];
+        &rest[..len.min(rest.len())]
+    }
+
+    /// As `part`.
+    pub fn part_mut<T>(all: &mut [T], start: usize, len: usize) -> &mut [T] {
+        let start = start.min(all.len());
+        let rest = &mut all[start..];
+        let len = len.min(rest.len());
+        &mut rest[..len]
+    }
+
+    /// Writes an element, if there is one.
+    pub fn put<T>(all: &mut [T], at: usize, value: T) {
+        if at < all.len() {
+            all[at] = value;
+        }
+    }
+
+    /// Combines the `x` of this lane and those before it.
+    pub fn scan_lanes<T: Copy + 'static>(mut x: T, op: &impl Fn(T, T) -> T) -> T {
+        let (lane, mut step) = (subgroup::lane(), 1);
+        while step < subgroup::size() {
+            let before = subgroup::shuffle(x, lane.wrapping_sub(step) % subgroup::size());
+            if lane >= step {
+                x = op(before, x);
+            }
+            step *= 2;
+        }
+        x
+    }
+
+    /// Combines one `total` from each sub-group: those before this item's, and all of them.
+    pub fn across_subgroups<T: Copy>(total: T, identity: T, op: &impl Fn(T, T) -> T) -> (T, T) {
+        /// So few that each item can go through them itself.
+        const FEW: usize = 16;
+        #[local]
+        let mut totals: [T; GROUP] = uninit();
+        let (id, count, leads) = (subgroup::id() % GROUP, subgroup::count().min(GROUP), subgroup::lane() == 0);
+        if leads {
+            totals[id] = total;
+        }
+        barrier();
+        let (mut before, mut all) = (identity, identity);
+        if count <= FEW {
+            for other in 0..count {
+                if other == id {
+                    before = all;
+                }
+                all = op(all, totals[other]);
+            }
+        } else {
+            let mut step = 1;
+            while step < count {
+                let sum = if id >= step { op(totals[(id - step) % GROUP], totals[id]) } else { totals[id] };
+                barrier();
+                if leads {
+                    totals[id] = sum;
+                }
+                barrier();
+                step *= 2;
+            }
+            before = if id > 0 { totals[(id - 1) % GROUP] } else { identity };
+            all = totals[(count - 1) % GROUP];
+        }
+        (before, all)
+    }
+}
