@@ -9,6 +9,7 @@ mod host_memory;
 mod launches;
 mod names;
 mod language;
+mod launches;
 mod semantics;
 mod structs_of_slices;
 mod traps;

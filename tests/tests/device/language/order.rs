@@ -28,7 +28,12 @@ mod cases {
     }
 
     pub fn operands(mut a: u32, b: u32) -> u32 {
-        a + next(&mut a) * 2 + a * { a = b; 5 } + a
+        a + next(&mut a) * 2
+            + a * {
+                a = b;
+                5
+            }
+            + a
     }
 
     pub fn compound(mut a: u32, b: u32) -> u32 {
@@ -50,7 +55,11 @@ mod cases {
     pub fn indices(a: u32, b: u32) -> u32 {
         let grid = [[a, 1], [b, 2]];
         let mut i = 0;
-        grid[i][{ i = 1; 0 }] * 10 + grid[i][i]
+        grid[i][{
+            i = 1;
+            0
+        }] * 10
+            + grid[i][i]
     }
 
     pub fn aggregates(mut a: u32, b: u32) -> u32 {
@@ -98,12 +107,13 @@ mod cases {
                 }
             }
         };
-        found + 'block: {
-            if a > b {
-                break 'block 1000;
+        found
+            + 'block: {
+                if a > b {
+                    break 'block 1000;
+                }
+                2000
             }
-            2000
-        }
     }
 
     pub fn lazy(mut a: u32, b: u32) -> u32 {
@@ -115,7 +125,14 @@ mod cases {
     pub fn scrutinee(a: u32, b: u32) -> u32 {
         let (v, mut i) = ([(a, 1), (b, 2)], 0);
         match v[i] {
-            (x, _) if { i = 1; x > 4 } => x,
+            (x, _)
+                if {
+                    i = 1;
+                    x > 4
+                } =>
+            {
+                x
+            }
             (x, y) => x * 10 + y + i as u32,
         }
     }

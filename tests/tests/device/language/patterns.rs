@@ -35,7 +35,13 @@ mod cases {
 
     fn sign(a: u32, b: u32) -> Sign {
         use Sign::*;
-        if a < b { Minus } else if a == b { Zero } else { Plus }
+        if a < b {
+            Minus
+        } else if a == b {
+            Zero
+        } else {
+            Plus
+        }
     }
 
     pub fn enums(a: u32, b: u32) -> u32 {
@@ -58,7 +64,14 @@ mod cases {
     pub fn guards_retry(a: u32, b: u32) -> u32 {
         let mut tries = 0;
         let found = match (a, b) {
-            (x, _) | (_, x) if { tries += 1; x % 2 == 1 } => x,
+            (x, _) | (_, x)
+                if {
+                    tries += 1;
+                    x % 2 == 1
+                } =>
+            {
+                x
+            }
             _ => 0,
         };
         found * 10 + tries
@@ -127,10 +140,19 @@ mod cases {
 
     pub fn chains(a: u32, b: u32) -> u32 {
         let mut n = a;
-        while let Some(less) = n.checked_sub(b + 1) && less > 1 {
+        while let Some(less) = n.checked_sub(b + 1)
+            && less > 1
+        {
             n = less;
         }
-        if let Shape::Box { width, .. } = shape(a, b) && width > 2 && let Some(x) = b.checked_sub(6) { x + n } else { n * 7 }
+        if let Shape::Box { width, .. } = shape(a, b)
+            && width > 2
+            && let Some(x) = b.checked_sub(6)
+        {
+            x + n
+        } else {
+            n * 7
+        }
     }
 
     pub fn let_else(a: u32, b: u32) -> u32 {

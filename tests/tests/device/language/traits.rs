@@ -227,7 +227,8 @@ mod cases {
     }
 
     pub fn const_generics(a: u32, b: u32) -> i64 {
-        shifted::<-3, true>(a.into()) * shifted::<{ 2 + 2 }, false>(b.into()) + length([(); Stack::<u8, 7>::CAPACITY]) as i64
+        shifted::<-3, true>(a.into()) * shifted::<{ 2 + 2 }, false>(b.into())
+            + length([(); Stack::<u8, 7>::CAPACITY]) as i64
     }
 
     struct Collatz(u32);
@@ -324,7 +325,11 @@ mod cases {
     pub fn derived(a: u32, b: u32) -> u32 {
         let holder = Holder(Counted(a), (Counted(b), [Counted(1), Counted(2)])).clone().clone();
         let level = [Level::Low, Level::High(a), Level::default()].into_iter().max().unwrap();
-        holder.0.0 + holder.1.0.0 + holder.1.1[1].0 + u32::from(level > Level::High(b)) * 100 + u32::from(V(a, b) <= V(b, a))
+        holder.0.0
+            + holder.1.0.0
+            + holder.1.1[1].0
+            + u32::from(level > Level::High(b)) * 100
+            + u32::from(V(a, b) <= V(b, a))
     }
 
     trait Bounded {
