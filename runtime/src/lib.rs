@@ -8,6 +8,10 @@ compile_error!("oxcl needs a 64-bit host, since `usize` has 64 bits in a kernel"
 // What the macros write names this crate, also here inside it.
 extern crate self as oxcl;
 
+#[cfg(feature = "algorithms")]
+// Lints see into the macros here, as they do not in a user's crate. `#[device]` implements `Element`.
+#[allow(unsafe_code, unused_imports)]
+pub mod algorithms;
 mod backend;
 mod buffer;
 mod cache;

@@ -7,7 +7,7 @@ use crate::{Integer, Number};
 /// Runs `$body` with `$bits` as the unsigned type that is as large as `$number`. Only that arm gets machine code.
 macro_rules! as_bits {
     ($number:ty, $bits:ident => $body:expr) => {
-        as_bits!(@arms const { size_of::<$number>() }, $bits, $body, 1 u8, 2 u16, 4 u32, 8 u64, _ u128)
+        $crate::algorithms::bits::as_bits!(@arms const { size_of::<$number>() }, $bits, $body, 1 u8, 2 u16, 4 u32, 8 u64, _ u128)
     };
     (@arms $size:expr, $bits:ident, $body:expr, $($bytes:tt $type:ty),*) => {
         match $size {

@@ -10,6 +10,8 @@ use crate::Element;
 pub(super) mod sealed {
     /// Only the primitive numbers have it. Each casts through the widest type of its kind, which loses nothing.
     pub trait Sealed: Copy {
+        const __FLOAT: bool;
+
         fn __from_u128(x: u128) -> Self;
         fn __from_i128(x: i128) -> Self;
         fn __from_f64(x: f64) -> Self;
@@ -66,6 +68,8 @@ pub trait Number:
 macro_rules! numbers {
     ($from:ident: $($number:ident),*) => {$(
         impl sealed::Sealed for $number {
+            const __FLOAT: bool = 0.5 as Self != 0 as Self;
+
             #[inline]
             fn __from_u128(x: u128) -> Self {
                 x as Self

@@ -19,7 +19,7 @@ use crate::Name;
 use crate::ast::{DefId, Linked};
 use crate::diagnostic::Diagnostic;
 use crate::ir;
-use crate::types::{Context, Instance, Ty};
+use crate::types::{Context, Head, Instance, Ty};
 pub use layout::layout;
 
 /// A context for these units, able to evaluate the constants in their types.
@@ -67,14 +67,13 @@ impl<'a> Lowerer<'a> {
 
     /// An item's name with its type's before it and its simple generic arguments after: `Vec3_dot_f32`.
     fn name_of(&self, def: DefId, args: &[Ty]) -> Name {
-        use crate::types::Head;
         let word = |ty: &Ty| match ty.head() {
             Head::Primitive(primitive) => Some(primitive.name().to_owned()),
             Head::Adt(def) if !def.is_core() => Some(self.cx.item(def).name.to_string()),
             Head::Value(value) => Some(value.to_string()),
             _ => None,
         };
-        let parent = self.cx.parent(def).and_then(|parent| self.cx.declaration(parent).ok());
+        let parent = self.cx.parent(def).filter(|_| !self.cx.is_anonymous(def)).and_then(|parent| self.cx.declaration(parent).ok());
         let subject = parent.map(|parent| parent.ty.substitute(args));
         let mut words: Vec<_> = subject.iter().filter_map(word).collect();
         words.push(self.cx.item(def).name.to_string());

@@ -107,6 +107,11 @@ impl<'a> Context<'a> {
         matches!(self.item(def).kind, ItemKind::Trait { .. })
     }
 
+    /// Such a constant may stand in its parent's declaration, so it must not ask for that.
+    pub fn is_anonymous(&self, def: DefId) -> bool {
+        matches!(self.item(def).kind, ItemKind::Const(ast::Const { ty: None, .. }))
+    }
+
     pub fn body(&self, def: DefId) -> Option<&'a ast::Body> {
         match &self.item(def).kind {
             ItemKind::Function(function) => function.body.as_deref(),
@@ -198,7 +203,7 @@ impl<'a> Context<'a> {
     /// Whether an item makes sense by itself, before any kernel uses it.
     pub fn check_item(&self, def: DefId) -> Result<()> {
         // An anonymous constant is checked with what uses it, which gives it a type.
-        if matches!(self.item(def).kind, ItemKind::Const(ast::Const { ty: None, .. })) {
+        if self.is_anonymous(def) {
             return Ok(());
         }
         self.declaration(def)?;

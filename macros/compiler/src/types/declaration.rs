@@ -66,7 +66,7 @@ impl Declaration {
 impl Context<'_> {
     /// All that must hold for an item to be used: its bounds, its parents', and that `Self` has a member's trait.
     pub(super) fn requirements(&self, def: DefId) -> Result<Vec<Predicate>> {
-        let mut all = match self.parent(def) {
+        let mut all = match self.parent(def).filter(|_| !self.is_anonymous(def)) {
             Some(parent) => self.requirements(parent)?,
             None => Vec::new(),
         };

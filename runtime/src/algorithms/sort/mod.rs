@@ -7,7 +7,7 @@ mod tile;
 
 use counted::{count_digits, scatter_chunks};
 use digit::{Digit, RADIX};
-use sweep::{COUNTED, MAX_KEYS, count_all_digits, start_digits, sweep};
+use sweep::{COUNTED, MAX_KEYS, count_all_digits, start_digits, sweep_tiles};
 use tile::tile_len;
 
 use super::bits::{Order, as_bits};
@@ -62,7 +62,7 @@ fn back_and_forth<K: Integer>(
     passes: u32,
     mut run: impl FnMut(Pass<K>) -> Result<()>,
 ) -> Result<()> {
-    let (dev, size) = (keys.device(), values.len() / keys.len());
+    let (dev, size) = (keys.device().clone(), values.len() / keys.len());
     let (mut spare_keys, mut spare_values) = (dev.scratch::<K>(keys.len())?, dev.scratch::<u8>(values.len())?);
     let (no_input, mut no_output) = (dev.uninit::<u8>(0)?, dev.uninit::<u8>(0)?);
     for pass in 0..passes {
@@ -93,7 +93,7 @@ where
     /// A chunk has 4 KiB of counts, which must stay small beside its keys.
     const MIN_CHUNK_BYTES: usize = 1 << 16;
     const CHUNKS_PER_UNIT: usize = 32;
-    let dev = keys.device();
+    let dev = &keys.device().clone();
     let chunk = keys.len().div_ceil(dev.properties().compute_units * CHUNKS_PER_UNIT).max(MIN_CHUNK_BYTES / size_of::<K>());
     let chunk = chunk.next_multiple_of(tile_len(K::BITS));
     let chunks = keys.len().div_ceil(chunk);
@@ -108,9 +108,9 @@ where
 fn by_sweeps<K: Integer>(keys: SliceMut<K>, values: SliceMut<u8>, order: Order<K>, passes: u32) -> Result<()>
 where
     count_all_digits<K>: Kernel,
-    sweep<K>: Kernel,
+    sweep_tiles<K>: Kernel,
 {
-    let (dev, tiles) = (keys.device(), keys.len().div_ceil(tile_len(K::BITS)));
+    let (dev, tiles) = (&keys.device().clone(), keys.len().div_ceil(tile_len(K::BITS)));
     let (mut starts, mut states) = (dev.scratch(size_of::<K>() * RADIX)?, dev.scratch(tiles * RADIX)?);
     starts.fill(0)?;
     count_all_digits::<K>::launch(dev, Work::groups(keys.len().div_ceil(COUNTED)), &keys, order, &mut *starts)?;
@@ -118,7 +118,7 @@ where
     back_and_forth(keys, values, order, passes, |Pass { digit, keys, out, width, words, bytes, words_out, bytes_out }| {
         states.fill(0)?;
         let (work, starts) = (Work::groups(tiles), starts.slice(digit.shift as usize / 8 * RADIX..));
-        sweep::<K>::launch(dev, work, keys, &mut *states, digit, starts, out, width, words, bytes, words_out, bytes_out)
+        sweep_tiles::<K>::launch(dev, work, keys, &mut *states, digit, starts, out, width, words, bytes, words_out, bytes_out)
     })
 }
 

@@ -103,7 +103,7 @@ pub fn start_digits(counts: &mut [u32]) {
 }
 
 #[kernel(K = [u32, u64], local_size = GROUP)]
-pub fn sweep<K: oxcl::Integer>(
+pub fn sweep_tiles<K: oxcl::Integer>(
     keys: &[K],
     states: &[Atomic<u32>],
     digit: Digit<K>,

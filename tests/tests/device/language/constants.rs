@@ -57,9 +57,17 @@ mod cases {
 
     const BITS: u32 = 100;
 
+    type Words = [u32; words_for(BITS as usize) + size_of::<u16>()];
+
+    struct Set([u32; BITS as usize / 50]);
+
+    fn halves(words: &[u32; 2 * 3]) -> Set {
+        Set([words[0], words[5]])
+    }
+
     pub fn lengths(a: u32, _: u32) -> usize {
-        let words = [a; words_for(BITS as usize) + size_of::<u16>()];
-        words.len() + const { PRIMES.len() * 2 }
+        let words: Words = [a; 3 + 3];
+        halves(&words).0[1] as usize + const { PRIMES.len() * 2 }
     }
 
     pub fn copies(a: u32, b: u32) -> i64 {

@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::types::{Adjust, Capture, Head, Meaning, Ty, spread};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Use {
+pub(super) enum Use {
     /// A reference of which only the target is used.
     Through,
     /// Borrowed, assigned to or copied.
@@ -18,7 +18,7 @@ enum Use {
 }
 
 /// A variable, and fields within it.
-type Place = (BindingId, Vec<usize>);
+pub(super) type Place = (BindingId, Vec<usize>);
 
 struct Walk<'w, 'a> {
     infer: &'w mut Infer<'a>,
@@ -45,9 +45,14 @@ impl Infer<'_> {
         let ExprKind::Closure { body, first_binding, .. } = self.body.exprs[closure].kind else {
             return Ok(Vec::new());
         };
+        if let Some(known) = self.closure_uses.get(closure) {
+            return Ok(known.clone());
+        }
         let mut walk = Walk { infer: self, first_own: first_binding, uses: Vec::new() };
         walk.value(body)?;
-        Ok(walk.uses)
+        let uses = walk.uses;
+        self.closure_uses.insert(closure, uses.clone());
+        Ok(uses)
     }
 }
 

@@ -11,6 +11,8 @@ mod pat;
 mod path;
 mod place;
 
+use la_arena::ArenaMap;
+
 use super::solve::{Kind, Solver};
 use super::written::{Reader, mistake};
 use super::{Context, Head, Inference, Meaning, Predicate, Ty};
@@ -32,6 +34,8 @@ struct Infer<'a> {
     diverges: bool,
     /// Pairs of a variable and what it becomes if nothing else decides it.
     fallbacks: Vec<(Ty, Ty)>,
+    /// How each closure that has been looked at uses the variables around it.
+    closure_uses: ArenaMap<ExprId, Vec<(capture::Place, capture::Use)>>,
 }
 
 /// What the context would like an expression to be. It guides, and is not enforced.
@@ -49,8 +53,8 @@ pub(super) fn body(cx: &Context, def: DefId) -> Result<Inference> {
     let declaration = cx.declaration(def)?;
     let mut solver = Solver::new(cx, def, span);
     solver.assume_bounds()?;
-    let (found, breakable, fallbacks) = (Inference::default(), Vec::new(), Vec::new());
-    let mut infer = Infer { cx, solver, body, found, returns: Ty::unit(), breakable, diverges: false, fallbacks };
+    let (found, breakable, fallbacks, closure_uses) = Default::default();
+    let mut infer = Infer { cx, solver, body, found, returns: Ty::unit(), breakable, diverges: false, fallbacks, closure_uses };
 
     let hidden: Vec<_> = declaration.promises.iter().map(|_| infer.fresh()).collect();
     for promise in declaration.promises.iter().flatten() {

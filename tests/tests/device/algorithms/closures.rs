@@ -1,0 +1,98 @@
+use line::Line;
+use oxcl::algorithms::*;
+use oxcl::{Error, Result};
+use oxcl_tests::device;
+
+use super::{assert_same, everywhere, random};
+
+#[oxcl::device]
+mod line {
+    /// `x ↦ slope * x + offset`. Composing two is associative, and not commutative.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[repr(C)]
+    pub struct Line {
+        pub slope: u32,
+        pub offset: u16,
+    }
+
+    impl Line {
+        pub const SAME: Self = Self { slope: 1, offset: 0 };
+
+        pub fn of(bits: u64) -> Self {
+            Self { slope: bits as u32 | 1, offset: (bits >> 32) as u16 }
+        }
+
+        pub fn then(self, next: Self) -> Self {
+            let offset = (next.slope as u16).wrapping_mul(self.offset).wrapping_add(next.offset);
+            Self { slope: self.slope.wrapping_mul(next.slope), offset }
+        }
+    }
+}
+
+fn lines(len: usize) -> Vec<Line> {
+    random(len, 20).into_iter().map(Line::of).collect()
+}
+
+#[test]
+fn an_operator_need_not_commute() -> Result<()> {
+    everywhere(|dev, lengths| {
+        for &len in lengths {
+            let (x, mut out) = (dev.upload(&lines(len))?, dev.filled(len, Line::SAME)?);
+            let mut running = vec![Line::SAME];
+            lines(len).into_iter().for_each(|line| running.push(running[running.len() - 1].then(line)));
+            assert_eq!(reduce!(&x, Line::SAME, |a: Line, b: Line| a.then(b))?, running[len]);
+            scan_exclusive!(&x, &mut out, Line::SAME, |a: Line, b: Line| a.then(b))?;
+            assert_same(&out.to_vec()?, &running[..len]);
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_predicate_sees_its_captures() -> Result<()> {
+    everywhere(|dev, lengths| {
+        // These names are the library's too.
+        let (x, out) = (40_000u16, &dev.upload(&[true as u8, 0, 1])?);
+        for &len in lengths {
+            let expected: Vec<_> = lines(len).into_iter().filter(|line| line.offset < x && line.slope % 3 != 1).collect();
+            let (input, mut kept) = (dev.upload(&lines(len))?, dev.filled(len, Line::SAME)?);
+            let count = select_into!(&input, &mut kept, [x: u16, out: &[u8]], |line: Line| {
+                line.offset < x && out.get(line.slope as usize % 3) == Some(&1)
+            })?;
+            assert_same(&kept.slice(..count).to_vec()?, &expected);
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_predicate_that_faults_leaves_no_group_waiting() -> Result<()> {
+    everywhere(|dev, _| {
+        let (x, mut out) = (dev.upload(&(0..8200).collect::<Vec<u32>>())?, dev.zeros(8200)?);
+        assert!(matches!(select_into!(&x, &mut out, |v: u32| 100 / v > 1), Err(Error::Fault(_))));
+        Ok(())
+    })
+}
+
+#[test]
+fn maps_and_keys_work_on_structs() -> Result<()> {
+    let (dev, mut all) = (device(), lines(1000));
+    let (mut x, shift) = (dev.upload(&all)?, 13);
+    let class = |line: &Line| u32::from(line.offset) >> shift;
+
+    let classes = map!(&x, [shift: u32], |line: Line| -> u32 { u32::from(line.offset) >> shift })?;
+    assert_same(&classes.to_vec()?, &all.iter().map(class).collect::<Vec<_>>());
+    let total = map_reduce!(&x, 0, |line: Line| u64::from(line.slope), |a: u64, b: u64| a + b)?;
+    assert_eq!(total, all.iter().map(|line| u64::from(line.slope)).sum());
+
+    let (grouped, offsets) = group_by!(&x, 8, [shift: u32], |line: Line| u32::from(line.offset) >> shift)?;
+    all.sort_by_key(class);
+    assert_same(&grouped.to_vec()?, &all);
+    assert_eq!(offsets[3], all.partition_point(|line| class(line) < 3));
+
+    let mut all = lines(1000);
+    sort_by_key!(&mut x, |line: Line| -> i8 { line.offset as i8 })?;
+    all.sort_by_key(|line| line.offset as i8);
+    assert_same(&x.to_vec()?, &all);
+    Ok(())
+}
