@@ -51,11 +51,11 @@ pub use crate::{
 pub mod __private {
     pub use super::look_back::sum_before;
     pub use super::reduce::{kernel::reduce_chunk, reduce};
+    pub use super::same_length;
     pub use super::scan::{kernel::scan_chunk, scan};
     pub use super::select::kernel::{select_chunk, select_tile};
     pub use super::select::{Selection, can_fault};
     pub use super::strategy::Strategy;
-    pub use super::same_length;
 }
 
 /// An error unless `found` is `expected`.

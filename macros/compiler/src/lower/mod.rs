@@ -73,7 +73,11 @@ impl<'a> Lowerer<'a> {
             Head::Value(value) => Some(value.to_string()),
             _ => None,
         };
-        let parent = self.cx.parent(def).filter(|_| !self.cx.is_anonymous(def)).and_then(|parent| self.cx.declaration(parent).ok());
+        let parent = self
+            .cx
+            .parent(def)
+            .filter(|_| !self.cx.is_anonymous(def))
+            .and_then(|parent| self.cx.declaration(parent).ok());
         let subject = parent.map(|parent| parent.ty.substitute(args));
         let mut words: Vec<_> = subject.iter().filter_map(word).collect();
         words.push(self.cx.item(def).name.to_string());

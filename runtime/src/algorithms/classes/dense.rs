@@ -27,7 +27,11 @@ fn find_starts(sorted: &[u32], #[each] start: &mut usize) {
 /// assert_eq!((grouped.to_vec()?, offsets), (vec![20, 10, 30], vec![0, 1, 1, 3]));
 /// # Ok::<(), oxcl::Error>(())
 /// ```
-pub fn group_by<T: Element>(x: impl AsSlice<T>, classes: impl AsSlice<u32>, k: usize) -> Result<(Buffer<T>, Vec<usize>)> {
+pub fn group_by<T: Element>(
+    x: impl AsSlice<T>,
+    classes: impl AsSlice<u32>,
+    k: usize,
+) -> Result<(Buffer<T>, Vec<usize>)> {
     let x = x.as_slice();
     let mut out = x.device().uninit(x.len())?;
     let offsets = group_by_into(x, classes, k, &mut out)?;

@@ -17,7 +17,13 @@ use crate::{__launch_groups, AsSlice, AsSliceMut, Element, Number, Result, Slice
 pub type Scans<'k, T> = &'k dyn Fn(usize, Slice<T>, Slice<T>, bool, SliceMut<T>) -> Result<()>;
 
 /// In three passes: the chunks' totals, a scan of those, and then the chunks.
-pub fn scan<T: Element>(x: Slice<T>, inclusive: bool, out: SliceMut<T>, totals: Totals<T, T>, scans: Scans<T>) -> Result<()> {
+pub fn scan<T: Element>(
+    x: Slice<T>,
+    inclusive: bool,
+    out: SliceMut<T>,
+    totals: Totals<T, T>,
+    scans: Scans<T>,
+) -> Result<()> {
     same_length(x.len(), out.len())?;
     let (dev, chunks) = (x.device(), x.len().div_ceil(CHUNK));
     if chunks <= 1 {

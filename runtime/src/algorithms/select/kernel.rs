@@ -9,7 +9,12 @@ mod shared {
     use crate::algorithms::tile::{CHUNK, SHARE, across_subgroups, part, part_mut, put};
 
     /// `ends` has, for each chunk, where its elements end in `out`. `keep` takes an index and the element there.
-    pub fn select_chunk<T: Copy, const ITEMS: usize>(x: &[T], ends: &[u64], out: &mut [T], keep: impl Fn(usize, T) -> bool) {
+    pub fn select_chunk<T: Copy, const ITEMS: usize>(
+        x: &[T],
+        ends: &[u64],
+        out: &mut [T],
+        keep: impl Fn(usize, T) -> bool,
+    ) {
         let end_of = |chunk: usize| ends.get(chunk).map_or(0, |&end| end as usize);
         let start = end_of(group_id(0).wrapping_sub(1));
         if ITEMS == 1 {
@@ -26,7 +31,12 @@ mod shared {
     }
 
     /// Given how many this group keeps, `start_of` finds how many those before it do.
-    pub fn select_tile<T: Copy>(x: &[T], out: &mut [T], keep: impl Fn(usize, T) -> bool, start_of: impl FnOnce(u32) -> usize) {
+    pub fn select_tile<T: Copy>(
+        x: &[T],
+        out: &mut [T],
+        keep: impl Fn(usize, T) -> bool,
+        start_of: impl FnOnce(u32) -> usize,
+    ) {
         let (first, lane) = (group_id(0) * CHUNK, subgroup::lane());
         let x = part(x, first, CHUNK);
         let Some(&any) = x.first() else { return };

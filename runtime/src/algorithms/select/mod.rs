@@ -89,7 +89,11 @@ pub fn select<T: Number>(x: impl AsSlice<T>, keep: impl AsSlice<u8>) -> Result<B
 }
 
 /// As [`select`](fn@select), into the start of `out`, which must have room. Returns how many there are.
-pub fn select_into<T: Number>(x: impl AsSlice<T>, keep: impl AsSlice<u8>, mut out: impl AsSliceMut<T>) -> Result<usize> {
+pub fn select_into<T: Number>(
+    x: impl AsSlice<T>,
+    keep: impl AsSlice<u8>,
+    mut out: impl AsSliceMut<T>,
+) -> Result<usize> {
     by_flags(x.as_slice(), keep.as_slice(), |selection| selection.into_slice(out.as_slice_mut()))
 }
 
@@ -137,8 +141,9 @@ macro_rules! __selection {
             let oxcl_keep = $keep;
             $crate::algorithms::__private::select_chunk::<$type, ITEMS>(oxcl_x, oxcl_ends, oxcl_out, |_, oxcl_v| oxcl_keep(oxcl_v));
         }
+        use $crate::Atomic;
         #[$crate::kernel(local_size = 256)]
-        fn select_in_one_pass(oxcl_x: &[$type], oxcl_states: &[$crate::Atomic<u64>], oxcl_out: &mut [$type], $($capture: $captured),*) {
+        fn select_in_one_pass(oxcl_x: &[$type], oxcl_states: &[Atomic<u64>], oxcl_out: &mut [$type], $($capture: $captured),*) {
             let oxcl_keep = $keep;
             $crate::algorithms::__private::select_tile(oxcl_x, oxcl_out, |_, oxcl_v| oxcl_keep(oxcl_v), |oxcl_kept| {
                 $crate::algorithms::__private::sum_before(oxcl_states, oxcl_kept as u64) as usize

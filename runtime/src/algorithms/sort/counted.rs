@@ -26,7 +26,12 @@ mod known {
 
 /// `counts` goes by digit and then by chunk, so that its scan is where each chunk's keys of each digit go.
 #[kernel(K = [u8, u16, u32, u64, u128], ITEMS = [1, 256], local_size = ITEMS)]
-pub fn count_digits<K: oxcl::Integer, const ITEMS: usize>(keys: &[K], chunk: usize, digit: Digit<K>, counts: &mut [u64]) {
+pub fn count_digits<K: oxcl::Integer, const ITEMS: usize>(
+    keys: &[K],
+    chunk: usize,
+    digit: Digit<K>,
+    counts: &mut [u64],
+) {
     let keys = part(keys, group_id(0) * chunk, chunk);
     if ITEMS == 1 {
         let mut own = [0u64; RADIX];

@@ -94,15 +94,24 @@ where
     const MIN_CHUNK_BYTES: usize = 1 << 16;
     const CHUNKS_PER_UNIT: usize = 32;
     let dev = &keys.device().clone();
-    let chunk = keys.len().div_ceil(dev.properties().compute_units * CHUNKS_PER_UNIT).max(MIN_CHUNK_BYTES / size_of::<K>());
+    let chunk =
+        keys.len().div_ceil(dev.properties().compute_units * CHUNKS_PER_UNIT).max(MIN_CHUNK_BYTES / size_of::<K>());
     let chunk = chunk.next_multiple_of(tile_len(K::BITS));
     let chunks = keys.len().div_ceil(chunk);
     let (mut counts, mut starts) = (dev.scratch(chunks * RADIX)?, dev.scratch(chunks * RADIX)?);
-    back_and_forth(keys, values, order, passes, |Pass { digit, keys, out, width, words, bytes, words_out, bytes_out }| {
-        __launch_groups!(count_digits[K](dev, chunks, keys, chunk, digit, &mut *counts))?;
-        scan_exclusive(&*counts, &mut *starts)?;
-        __launch_groups!(scatter_chunks[K](dev, chunks, keys, chunk, digit, &*starts, out, width, words, bytes, words_out, bytes_out))
-    })
+    back_and_forth(
+        keys,
+        values,
+        order,
+        passes,
+        |Pass { digit, keys, out, width, words, bytes, words_out, bytes_out }| {
+            __launch_groups!(count_digits[K](dev, chunks, keys, chunk, digit, &mut *counts))?;
+            scan_exclusive(&*counts, &mut *starts)?;
+            __launch_groups!(scatter_chunks[K](
+                dev, chunks, keys, chunk, digit, &*starts, out, width, words, bytes, words_out, bytes_out
+            ))
+        },
+    )
 }
 
 fn by_sweeps<K: Integer>(keys: SliceMut<K>, values: SliceMut<u8>, order: Order<K>, passes: u32) -> Result<()>
@@ -115,11 +124,30 @@ where
     starts.fill(0)?;
     count_all_digits::<K>::launch(dev, Work::groups(keys.len().div_ceil(COUNTED)), &keys, order, &mut *starts)?;
     start_digits::launch(dev, starts.len(), &mut *starts)?;
-    back_and_forth(keys, values, order, passes, |Pass { digit, keys, out, width, words, bytes, words_out, bytes_out }| {
-        states.fill(0)?;
-        let (work, starts) = (Work::groups(tiles), starts.slice(digit.shift as usize / 8 * RADIX..));
-        sweep_tiles::<K>::launch(dev, work, keys, &mut *states, digit, starts, out, width, words, bytes, words_out, bytes_out)
-    })
+    back_and_forth(
+        keys,
+        values,
+        order,
+        passes,
+        |Pass { digit, keys, out, width, words, bytes, words_out, bytes_out }| {
+            states.fill(0)?;
+            let (work, starts) = (Work::groups(tiles), starts.slice(digit.shift as usize / 8 * RADIX..));
+            sweep_tiles::<K>::launch(
+                dev,
+                work,
+                keys,
+                &mut *states,
+                digit,
+                starts,
+                out,
+                width,
+                words,
+                bytes,
+                words_out,
+                bytes_out,
+            )
+        },
+    )
 }
 
 /// Sorts by the number that the closure gives for each element: `sort_by_key!(x, [captures], |v: T| -> K { … })`.

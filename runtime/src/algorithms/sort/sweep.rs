@@ -6,8 +6,8 @@ use super::digit::{Digit, RADIX, Values};
 use super::tile::{scatter_tile, tile_len};
 use crate::algorithms::bits::Order;
 use crate::algorithms::tile::{GROUP, part, put};
-pub use look_back::MAX_KEYS;
 use look_back::LookBack;
+pub use look_back::MAX_KEYS;
 
 #[device]
 mod look_back {

@@ -54,7 +54,8 @@ fn a_predicate_sees_its_captures() -> Result<()> {
         // These names are the library's too.
         let (x, out) = (40_000u16, &dev.upload(&[true as u8, 0, 1])?);
         for &len in lengths {
-            let expected: Vec<_> = lines(len).into_iter().filter(|line| line.offset < x && line.slope % 3 != 1).collect();
+            let expected: Vec<_> =
+                lines(len).into_iter().filter(|line| line.offset < x && line.slope % 3 != 1).collect();
             let (input, mut kept) = (dev.upload(&lines(len))?, dev.filled(len, Line::SAME)?);
             let count = select_into!(&input, &mut kept, [x: u16, out: &[u8]], |line: Line| {
                 line.offset < x && out.get(line.slope as usize % 3) == Some(&1)

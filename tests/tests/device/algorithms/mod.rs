@@ -19,7 +19,9 @@ fn everywhere(test: impl Fn(&Device, &[usize]) -> Result<()>) -> Result<()> {
             Strategy::LookBack.force(|| test(&Device::host_checked_with_subgroups(32)?, &[16_411]))
         }
         _ if dev.name().contains("Oclgrind") => test(dev, &[0, 8200]),
-        _ => [Strategy::of(dev), Strategy::Tiled].into_iter().try_for_each(|strategy| strategy.force(|| test(dev, LONG))),
+        _ => {
+            [Strategy::of(dev), Strategy::Tiled].into_iter().try_for_each(|strategy| strategy.force(|| test(dev, LONG)))
+        }
     }
 }
 

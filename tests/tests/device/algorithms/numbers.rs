@@ -113,7 +113,8 @@ fn pairs_with_equal_keys_keep_their_order() -> Result<()> {
 fn selects_in_order() -> Result<()> {
     everywhere(|dev, lengths| {
         for &len in lengths {
-            let (x, flags) = (random::<i64>(len, 13), random::<u8>(len, 14).iter().map(|flag| flag % 3).collect::<Vec<_>>());
+            let (x, flags) =
+                (random::<i64>(len, 13), random::<u8>(len, 14).iter().map(|flag| flag % 3).collect::<Vec<_>>());
             let expected: Vec<i64> = x.iter().zip(&flags).filter(|(_, flag)| **flag != 0).map(|(x, _)| *x).collect();
             let (input, keep) = (fenced(dev, &x, 0)?, dev.upload(&flags)?);
             assert_same(&select(input.slice(1..len + 1), &keep)?.to_vec()?, &expected);

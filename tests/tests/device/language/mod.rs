@@ -1,7 +1,7 @@
 //! The language, feature by feature. Each case is a function of two numbers that runs on the device and as plain Rust.
 
 // The cases are odd on purpose.
-#![allow(clippy::all, unused)]
+#![allow(clippy::all, const_item_mutation, unused)]
 
 const INPUTS: [[u32; 2]; 10] = [[0, 0], [1, 0], [0, 1], [2, 3], [3, 2], [5, 5], [7, 12], [40, 9], [255, 6], [1000, 77]];
 

@@ -54,7 +54,8 @@ pub(super) fn body(cx: &Context, def: DefId) -> Result<Inference> {
     let mut solver = Solver::new(cx, def, span);
     solver.assume_bounds()?;
     let (found, breakable, fallbacks, closure_uses) = Default::default();
-    let mut infer = Infer { cx, solver, body, found, returns: Ty::unit(), breakable, diverges: false, fallbacks, closure_uses };
+    let mut infer =
+        Infer { cx, solver, body, found, returns: Ty::unit(), breakable, diverges: false, fallbacks, closure_uses };
 
     let hidden: Vec<_> = declaration.promises.iter().map(|_| infer.fresh()).collect();
     for promise in declaration.promises.iter().flatten() {

@@ -1,7 +1,7 @@
 //! Operators: built in on scalars, and trait calls on anything else.
 
 use super::{Expect, Infer};
-use crate::ast::{BinaryOp, DefId, ExprId};
+use crate::ast::{BinaryOp, DefId, ExprId, Int};
 use crate::diagnostic::Result;
 use crate::span::Span;
 use crate::types::Ty;
@@ -65,6 +65,9 @@ impl Infer<'_> {
         };
         if !op.is_shift() {
             self.demand(&right_scalar, &left_scalar, self.span(right))?;
+        } else if left_scalar.is_abstract() && !self.solver.owner.is_core() {
+            // All that rustc knows of an `Integer` is that it shifts by a `u32`.
+            self.solver.table.unify(&right_scalar, &Ty::int(Int::U32));
         }
         Ok(match (assigns, op.is_comparison()) {
             (true, _) => Ty::unit(),
