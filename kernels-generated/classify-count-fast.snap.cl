@@ -1,0 +1,32 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+#define Class_Freezing 0
+#define Class_Cold 1
+#define Class_Mild 2
+#define Class_Hot 3
+
+__kernel void count(
+    __global const float *restrict values, ulong values_offset, ulong values_len,
+    __global uint *sizes, ulong sizes_offset, ulong sizes_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    values += values_offset;
+    sizes += sizes_offset;
+
+    const float degrees = values[(uint)get_global_id(0)];
+    atomic_add(&sizes[(uint)(degrees < 0.0f ? Class_Freezing : degrees < 10.0f ? Class_Cold : degrees < 25.0f
+        ? Class_Mild : Class_Hot)], 1u);
+}

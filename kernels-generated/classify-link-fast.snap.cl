@@ -1,0 +1,35 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+#define Class_Freezing 0
+#define Class_Cold 1
+#define Class_Mild 2
+#define Class_Hot 3
+
+__kernel void link(
+    __global const float *restrict values, ulong values_offset, ulong values_len,
+    __global uint *heads, ulong heads_offset, ulong heads_len,
+    __global uint *restrict next, ulong next_offset, ulong next_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    values += values_offset;
+    heads += heads_offset;
+    next += next_offset;
+
+    const uint i = (uint)get_global_id(0);
+    const float degrees = values[i];
+    next[i] = atomic_xchg(&heads[(uint)(degrees < 0.0f ? Class_Freezing : degrees < 10.0f ? Class_Cold : degrees < 25.0f
+        ? Class_Mild : Class_Hot)], i);
+}

@@ -1,0 +1,55 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+#define Class_Freezing 0
+#define Class_Cold 1
+#define Class_Mild 2
+#define Class_Hot 3
+
+static int class_of(float degrees) {
+    if (degrees < 0.0f) return Class_Freezing;
+    if (degrees < 10.0f) return Class_Cold;
+    if (degrees < 25.0f) return Class_Mild;
+    return Class_Hot;
+}
+
+__kernel void link(
+    __global const float *restrict values, ulong values_offset, ulong values_len,
+    __global uint *heads, ulong heads_offset, ulong heads_len,
+    __global uint *restrict next, ulong next_offset, ulong next_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    values += values_offset;
+    heads += heads_offset;
+    next += next_offset;
+
+    const ulong i = get_global_id(0);
+    if (i >= values_len) { oxcl_fail(fault, 1, values_len, i); return; }
+    const int class_of_result = class_of(values[i]);
+    if ((ulong)class_of_result >= heads_len) { oxcl_fail(fault, 2, heads_len, (ulong)class_of_result); return; }
+    const uint atomic_swap_ = atomic_xchg(&heads[(ulong)class_of_result], (uint)i);
+    if (i >= next_len) { oxcl_fail(fault, 3, next_len, i); return; }
+    next[i] = atomic_swap_;
+}

@@ -1,0 +1,47 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+#define Class_Freezing 0
+#define Class_Cold 1
+#define Class_Mild 2
+#define Class_Hot 3
+
+__kernel void scatter(
+    __global const float *restrict values, ulong values_offset, ulong values_len,
+    __global uint *cursors, ulong cursors_offset, ulong cursors_len,
+    __global float *restrict grouped, ulong grouped_offset, ulong grouped_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    values += values_offset;
+    cursors += cursors_offset;
+    grouped += grouped_offset;
+
+    const uint grouped_len32 = (uint)grouped_len;
+    const float value = values[(uint)get_global_id(0)];
+    const uint place = atomic_add(&cursors[(uint)(value < 0.0f ? Class_Freezing : value < 10.0f ? Class_Cold
+        : value < 25.0f ? Class_Mild : Class_Hot)], 1u);
+    if (place >= grouped_len32) { oxcl_fail(fault, 3, grouped_len, place); return; }
+    grouped[place] = value;
+}

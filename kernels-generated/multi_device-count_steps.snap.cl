@@ -1,0 +1,34 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+// This work-item's number, with dimension 0 fastest.
+static ulong oxcl_item(oxcl_work work) {
+    const ulong x = get_global_id(0) - get_global_offset(0);
+    const ulong y = get_global_id(1) - get_global_offset(1);
+    const ulong z = get_global_id(2) - get_global_offset(2);
+    return (z * work.size[1] + y) * work.size[0] + x;
+}
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+static uint collatz(ulong n) {
+    uint steps = 0;
+    while (n > 1) {
+        n = n % 2 == 0 ? n / 2 : 3 * n + 1;
+        steps++;
+    }
+    return steps;
+}
+
+__kernel void count_steps(
+    __global uint *restrict steps, ulong steps_offset,
+    oxcl_work work
+) {
+    if (!oxcl_in_range(work)) return;
+    steps += steps_offset + oxcl_item(work);
+
+    *steps = collatz(get_global_id(0));
+}

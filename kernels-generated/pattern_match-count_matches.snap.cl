@@ -1,0 +1,95 @@
+// The host defines this as __global for arguments that are too big.
+#ifndef OXCL_CONSTANT
+#define OXCL_CONSTANT __constant
+#endif
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+#define None 0
+#define Some 1
+
+typedef struct {
+    int tag;
+    ulong Some_0;
+} Option_usize;
+
+static Option_usize find(__global const uchar *haystack, ulong haystack_len, OXCL_CONSTANT const uchar *needle,
+        ulong needle_len) {
+    if (haystack_len < needle_len) return (Option_usize){.tag = None};
+    const ulong last = haystack_len - needle_len;
+    int found_tag = None;
+    ulong found = 0;
+    for (ulong i = 0; i <= last; i++) {
+        for (ulong j = 0; j < min(needle_len, haystack_len - i); j++) {
+            if (needle[j] != haystack[i + j]) goto done;
+        }
+        found_tag = Some;
+        found = i;
+        break;
+    done:;
+        if (i == last) break;
+    }
+    return (Option_usize){.tag = found_tag, .Some_0 = found};
+}
+
+__kernel void count_matches(
+    __global const uchar *restrict text, ulong text_offset, ulong text_len,
+    __global const ulong *restrict starts, ulong starts_offset, ulong starts_len,
+    OXCL_CONSTANT const uchar (*restrict patterns)[3], ulong patterns_offset, ulong patterns_len,
+    __global ulong *restrict counts, ulong counts_offset, ulong counts_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    text += text_offset;
+    starts += starts_offset;
+    patterns += patterns_offset;
+    counts += counts_offset;
+
+    const ulong i = get_global_id(0);
+    ulong count = 0;
+    for (ulong j = 0; j < patterns_len; j++) {
+        if (i >= starts_len) { oxcl_fail(fault, 1, starts_len, i); return; }
+        const ulong index = i + 1;
+        if (index >= starts_len) { oxcl_fail(fault, 2, starts_len, index); return; }
+        const ulong start = starts[i];
+        const ulong end = starts[index];
+        if (end > text_len) { oxcl_fail(fault, 3, end, text_len); return; }
+        if (start > end) { oxcl_fail(fault, 4, start, end); return; }
+        ulong rest_len = end - start;
+        __global const uchar *rest = text + start;
+        for (;;) {
+            const Option_usize find_result = find(rest, rest_len, patterns[j], 3);
+            if (find_result.tag != Some) break;
+            const ulong at = find_result.Some_0;
+            count++;
+            const ulong start_2 = at + 3;
+            if (start_2 > rest_len) { oxcl_fail(fault, 5, start_2, rest_len); return; }
+            rest += start_2;
+            rest_len -= start_2;
+        }
+    }
+    if (i >= counts_len) { oxcl_fail(fault, 6, counts_len, i); return; }
+    counts[i] = count;
+}

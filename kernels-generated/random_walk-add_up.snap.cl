@@ -1,0 +1,144 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+#ifdef OXCL_SUBGROUPS
+// Some devices start a new sub-group on each row of the group. Theirs are used only where that makes no difference.
+#define OXCL_NATIVE (get_max_sub_group_size() <= 64 \
+    && (get_local_size(1) * get_local_size(2) == 1 || get_local_size(0) % get_max_sub_group_size() == 0))
+#ifdef cl_intel_subgroups
+#define OXCL_SHUFFLE intel_sub_group_shuffle
+#else
+#define OXCL_SHUFFLE sub_group_shuffle
+#endif
+#endif
+
+static uint oxcl_subgroup_count(void) {
+#if defined(OXCL_PTX)
+    return ((uint)256 + 31) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_num_sub_groups();
+#endif
+    return 256;
+#endif
+}
+
+static uint oxcl_subgroup_size(void) {
+#if defined(OXCL_PTX)
+    return 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_max_sub_group_size();
+#endif
+    return 1;
+#endif
+}
+
+static uint oxcl_subgroup_id(void) {
+#if defined(OXCL_PTX)
+    return (uint)get_local_id(0) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_id();
+#endif
+    return get_local_id(0);
+#endif
+}
+
+static uint oxcl_subgroup_lane(void) {
+#if defined(OXCL_PTX)
+    return (uint)get_local_id(0) % 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_local_id();
+#endif
+    return 0;
+#endif
+}
+
+static uint oxcl_shuffle(uint value, uint lane) {
+#if defined(OXCL_PTX)
+    const uint members = UINT_MAX;
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(lane), "r"(members));
+    return value;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return OXCL_SHUFFLE(value, lane);
+#endif
+    return value;
+#endif
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+__attribute__((reqd_work_group_size(256, 1, 1)))
+__kernel void add_up(
+    __global const long *restrict values, ulong values_offset, ulong values_len,
+    __global long *totals, ulong totals_offset, ulong totals_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    __local long scratch[256];
+    values += values_offset;
+    totals += totals_offset;
+
+    long mine = 0;
+    const ulong slots = values_len > get_global_id(0) ? values_len - get_global_id(0) : 0;
+    for (ulong i = 0; i < (0 >= slots ? 0 : (slots - 1) / get_global_size(0) + 1); i++) {
+        mine += (ulong)values[get_global_id(0) + i * get_global_size(0)];
+    }
+    const ulong group_items = (ulong)get_local_size(0) * get_local_size(1) * get_local_size(2);
+    const ulong result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
+        : min((ulong)oxcl_subgroup_size(), group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
+    const uint matched = oxcl_subgroup_lane();
+    long total = mine;
+    uint step = 1;
+    while (step < oxcl_subgroup_size()) {
+        const uint result_2 = matched + step < (uint)result ? matched + step : matched;
+        const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
+        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)((ulong)total >> 32), result_2);
+        if (matched + step < (uint)result) {
+            total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
+        }
+        step *= 2;
+    }
+    const bool by_first_item = oxcl_subgroup_size() == 1;
+    const bool matched_2 = oxcl_subgroup_lane() == 0;
+    if (matched_2) {
+        scratch[oxcl_subgroup_id()] = total;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (!by_first_item || (matched_2 && oxcl_subgroup_id() == 0)) {
+        total = scratch[0];
+        for (ulong other = 1; other < oxcl_subgroup_count(); other++) {
+            total += (ulong)scratch[other];
+        }
+        if (by_first_item) {
+            scratch[0] = total;
+        }
+    }
+    if (by_first_item) {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        total = scratch[0];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const long ours = total;
+    if (get_local_id(0) == 0) {
+        if (get_group_id(0) >= totals_len) { oxcl_fail(fault, 1, totals_len, get_group_id(0)); return; }
+        totals[get_group_id(0)] = ours;
+    }
+}

@@ -1,0 +1,101 @@
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+#define LAG 8UL
+#define BASE 0xffffffffUL
+#define MULTIPLIER 0x3ade5d3aUL
+
+typedef struct {
+    ulong digits[8];
+    ulong carry;
+    ulong at;
+} Cmwc;
+
+static ulong scramble(ulong x) {
+    const ulong x_2 = (x + 1) * 0x9e3779b97f4a7c15UL;
+    return (x_2 ^ (x_2 >> 32)) * 0xd6e8feb86659fd93UL;
+}
+
+static Cmwc Cmwc_new(ulong stream) {
+    ulong digits[8];
+    #pragma unroll
+    for (ulong i = 0; i < 8; i++) {
+        digits[i] = scramble(stream * LAG + i) % BASE;
+    }
+    Cmwc value;
+    for (int k = 0; k < 8; k++) value.digits[k] = digits[k];
+    value.carry = 1;
+    value.at = 0;
+    return value;
+}
+
+static uint Cmwc_next_u32(Cmwc *self, bool *failed, __global oxcl_fault *fault) {
+    self->at = (self->at + 1) % LAG;
+    const ulong index = self->at;
+    if (index >= 8) { oxcl_fail(fault, 1, 8, index); *failed = true; return 0; }
+    const ulong t = MULTIPLIER * self->digits[index] + self->carry;
+    self->carry = t / BASE;
+    const ulong index_2 = self->at;
+    if (index_2 >= 8) { oxcl_fail(fault, 2, 8, index_2); *failed = true; return 0; }
+    self->digits[index_2] = 0xfffffffeUL - t % BASE;
+    const ulong index_3 = self->at;
+    if (index_3 >= 8) { oxcl_fail(fault, 3, 8, index_3); *failed = true; return 0; }
+    return (uint)self->digits[index_3];
+}
+
+static long Cmwc_step(Cmwc *self, uint range, bool *failed, __global oxcl_fault *fault) {
+    const uint Cmwc_next_u32_result = Cmwc_next_u32(self, failed, fault);
+    if (*failed) return 0;
+    if (range == 0) { oxcl_fail(fault, 4, 0, 0); *failed = true; return 0; }
+    if (Cmwc_next_u32_result % range < range / 2) return 1;
+    return -1;
+}
+
+static long walk(ulong stream, uint steps, uint range, bool *failed, __global oxcl_fault *fault) {
+    Cmwc rng = Cmwc_new(stream);
+    long value = 0;
+    for (uint i = 0; i < steps; i++) {
+        const long Cmwc_step_result = Cmwc_step(&rng, range, failed, fault);
+        if (*failed) return 0;
+        value += (ulong)Cmwc_step_result;
+    }
+    return value;
+}
+
+__kernel void walk_all(
+    uint steps,
+    uint range,
+    __global long *restrict ends, ulong ends_offset, ulong ends_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    ends += ends_offset;
+
+    bool failed = false;
+    const ulong i = get_global_id(0);
+    const long walk_result = walk(i, steps, range, &failed, fault);
+    if (failed) return;
+    if (i >= ends_len) { oxcl_fail(fault, 5, ends_len, i); return; }
+    ends[i] = walk_result;
+}

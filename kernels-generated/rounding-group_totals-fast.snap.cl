@@ -1,0 +1,135 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+#ifdef OXCL_SUBGROUPS
+// Some devices start a new sub-group on each row of the group. Theirs are used only where that makes no difference.
+#define OXCL_NATIVE (get_max_sub_group_size() <= 64 \
+    && (get_local_size(1) * get_local_size(2) == 1 || get_local_size(0) % get_max_sub_group_size() == 0))
+#ifdef cl_intel_subgroups
+#define OXCL_SHUFFLE intel_sub_group_shuffle
+#else
+#define OXCL_SHUFFLE sub_group_shuffle
+#endif
+#endif
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+static uint oxcl_subgroup_count(void) {
+#if defined(OXCL_PTX)
+    return ((uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)) + 31) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_num_sub_groups();
+#endif
+    return (get_local_size(0) * get_local_size(1) * get_local_size(2));
+#endif
+}
+
+static uint oxcl_subgroup_size(void) {
+#if defined(OXCL_PTX)
+    return 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_max_sub_group_size();
+#endif
+    return 1;
+#endif
+}
+
+static uint oxcl_subgroup_id(void) {
+#if defined(OXCL_PTX)
+    return (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_id();
+#endif
+    return ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
+#endif
+}
+
+static uint oxcl_subgroup_lane(void) {
+#if defined(OXCL_PTX)
+    return (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)) % 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_local_id();
+#endif
+    return 0;
+#endif
+}
+
+static uint oxcl_shuffle(uint value, uint lane) {
+#if defined(OXCL_PTX)
+    const uint index = ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
+    const uint lanes = (get_local_size(0) * get_local_size(1) * get_local_size(2)) - index / 32 * 32;
+    const uint members = lanes < 32 ? (1u << lanes) - 1 : UINT_MAX;
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(lane), "r"(members));
+    return value;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return OXCL_SHUFFLE(value, lane);
+#endif
+    return value;
+#endif
+}
+
+__kernel void group_totals(
+    __global const uint *restrict values, ulong values_offset, ulong values_len,
+    __global ulong *totals, ulong totals_offset, ulong totals_len,
+    __local ulong16 *group_scratch,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    __local ulong *const scratch = (__local ulong *)group_scratch;
+    values += values_offset;
+    totals += totals_offset;
+
+    const uint mine = oxcl_in_range(work) ? values[(uint)get_global_id(0)] : 0;
+    const uint group_items = (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
+    const uint result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
+        : (uint)min((ulong)oxcl_subgroup_size(), (ulong)group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
+    const uint matched = oxcl_subgroup_lane();
+    ulong total = (ulong)mine;
+    uint step = 1;
+    while (step < oxcl_subgroup_size()) {
+        const uint result_2 = matched + step < result ? matched + step : matched;
+        const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
+        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), result_2);
+        if (matched + step < result) {
+            total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
+        }
+        step *= 2;
+    }
+    const bool by_first_item = oxcl_subgroup_size() == 1;
+    const bool matched_2 = oxcl_subgroup_lane() == 0;
+    if (matched_2) {
+        scratch[oxcl_subgroup_id()] = total;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (!by_first_item || (matched_2 && oxcl_subgroup_id() == 0)) {
+        total = scratch[0];
+        for (uint other = 1; other < oxcl_subgroup_count(); other++) {
+            total += scratch[other];
+        }
+        if (by_first_item) {
+            scratch[0] = total;
+        }
+    }
+    if (by_first_item) {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        total = scratch[0];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const ulong ours = total;
+    if ((uint)get_local_id(0) == 0) {
+        totals[(uint)get_group_id(0)] = ours;
+    }
+}

@@ -1,0 +1,176 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+#ifdef OXCL_SUBGROUPS
+// Some devices start a new sub-group on each row of the group. Theirs are used only where that makes no difference.
+#define OXCL_NATIVE (get_max_sub_group_size() <= 64 \
+    && (get_local_size(1) * get_local_size(2) == 1 || get_local_size(0) % get_max_sub_group_size() == 0))
+#ifdef cl_intel_subgroups
+#define OXCL_SHUFFLE intel_sub_group_shuffle
+#else
+#define OXCL_SHUFFLE sub_group_shuffle
+#endif
+#endif
+
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+static uint oxcl_subgroup_count(void) {
+#if defined(OXCL_PTX)
+    return ((uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)) + 31) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_num_sub_groups();
+#endif
+    return (get_local_size(0) * get_local_size(1) * get_local_size(2));
+#endif
+}
+
+static uint oxcl_subgroup_size(void) {
+#if defined(OXCL_PTX)
+    return 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_max_sub_group_size();
+#endif
+    return 1;
+#endif
+}
+
+static uint oxcl_subgroup_id(void) {
+#if defined(OXCL_PTX)
+    return (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_id();
+#endif
+    return ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
+#endif
+}
+
+static uint oxcl_subgroup_lane(void) {
+#if defined(OXCL_PTX)
+    return (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)) % 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_local_id();
+#endif
+    return 0;
+#endif
+}
+
+static uint oxcl_shuffle(uint value, uint lane) {
+#if defined(OXCL_PTX)
+    const uint index = ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
+    const uint lanes = (get_local_size(0) * get_local_size(1) * get_local_size(2)) - index / 32 * 32;
+    const uint members = lanes < 32 ? (1u << lanes) - 1 : UINT_MAX;
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(lane), "r"(members));
+    return value;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return OXCL_SHUFFLE(value, lane);
+#endif
+    return value;
+#endif
+}
+
+__kernel void group_totals(
+    __global const uint *restrict values, ulong values_offset, ulong values_len,
+    __global ulong *totals, ulong totals_offset, ulong totals_len,
+    __local ulong16 *group_scratch,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    __local uint group_failed[2];
+    __local ulong *const scratch = (__local ulong *)group_scratch;
+    values += values_offset;
+    totals += totals_offset;
+
+    uint turn = 0;
+    if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
+        group_failed[0] = 0;
+        group_failed[1] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    uint mine = 0;
+    if (oxcl_in_range(work)) {
+        if (get_global_id(0) >= values_len) {
+            oxcl_fail(fault, 1, values_len, get_global_id(0));
+            atomic_xchg(&group_failed[turn], 1u);
+            goto done;
+        }
+        mine = values[get_global_id(0)];
+    } else {
+        mine = 0;
+    }
+done:;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (group_failed[turn] != 0) return;
+    turn ^= 1;
+    const ulong group_items = (ulong)get_local_size(0) * get_local_size(1) * get_local_size(2);
+    const ulong result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
+        : min((ulong)oxcl_subgroup_size(), group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
+    const uint matched = oxcl_subgroup_lane();
+    ulong total = (ulong)mine;
+    uint step = 1;
+    while (step < oxcl_subgroup_size()) {
+        const uint result_2 = matched + step < (uint)result ? matched + step : matched;
+        const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
+        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), result_2);
+        if (matched + step < (uint)result) {
+            total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
+        }
+        step *= 2;
+    }
+    const bool by_first_item = oxcl_subgroup_size() == 1;
+    const bool matched_2 = oxcl_subgroup_lane() == 0;
+    if (matched_2) {
+        scratch[oxcl_subgroup_id()] = total;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (!by_first_item || (matched_2 && oxcl_subgroup_id() == 0)) {
+        total = scratch[0];
+        for (ulong other = 1; other < oxcl_subgroup_count(); other++) {
+            total += scratch[other];
+        }
+        if (by_first_item) {
+            scratch[0] = total;
+        }
+    }
+    if (by_first_item) {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        total = scratch[0];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const ulong ours = total;
+    if (get_local_id(0) == 0) {
+        if (get_group_id(0) >= totals_len) { oxcl_fail(fault, 2, totals_len, get_group_id(0)); goto done_2; }
+        totals[get_group_id(0)] = ours;
+    }
+done_2:;
+    OXCL_REJOIN();
+}

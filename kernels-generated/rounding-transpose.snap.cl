@@ -1,0 +1,43 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+__kernel void transpose(
+    __global const uint *restrict from, ulong from_offset, ulong from_len,
+    __global uint *restrict to, ulong to_offset, ulong to_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    from += from_offset;
+    to += to_offset;
+
+    const ulong x = get_global_id(0);
+    const ulong y = get_global_id(1);
+    const ulong width = work.size[0];
+    const ulong height = work.size[1];
+    const ulong index = y * width + x;
+    if (index >= from_len) { oxcl_fail(fault, 1, from_len, index); return; }
+    const ulong index_2 = x * height + y;
+    if (index_2 >= to_len) { oxcl_fail(fault, 2, to_len, index_2); return; }
+    to[index_2] = from[index];
+}

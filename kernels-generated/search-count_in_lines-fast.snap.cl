@@ -1,0 +1,84 @@
+// The host defines this as __global for arguments that are too big.
+#ifndef OXCL_CONSTANT
+#define OXCL_CONSTANT __constant
+#endif
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+// This work-item's number, with dimension 0 fastest.
+static ulong oxcl_item(oxcl_work work) {
+    const ulong x = get_global_id(0) - get_global_offset(0);
+    const ulong y = get_global_id(1) - get_global_offset(1);
+    const ulong z = get_global_id(2) - get_global_offset(2);
+    return (z * work.size[1] + y) * work.size[0] + x;
+}
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+__kernel void count_in_lines(
+    __global const uchar *restrict text, ulong text_offset, ulong text_len,
+    __global const ulong *restrict starts, ulong starts_offset, ulong starts_len,
+    OXCL_CONSTANT const uchar *restrict pattern, ulong pattern_offset, ulong pattern_len,
+    __global ulong *restrict count, ulong count_offset,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    text += text_offset;
+    starts += starts_offset;
+    pattern += pattern_offset;
+    count += count_offset + oxcl_item(work);
+
+    const uint pattern_len32 = (uint)pattern_len;
+    const uint i = (uint)get_global_id(0);
+    const ulong start = starts[i];
+    const ulong end = starts[i + 1];
+    if (end > text_len) { oxcl_fail(fault, 3, end, text_len); return; }
+    if (start > end) { oxcl_fail(fault, 4, start, end); return; }
+    ulong rest_len = end - start;
+    __global const uchar *rest;
+    if (((uint)rest_len >= 2 && text[(uint)start + ((uint)rest_len - 2)] == 13
+            && text[(uint)start + ((uint)rest_len - 1)] == 10)
+            || ((uint)rest_len >= 1 && text[(uint)start + ((uint)rest_len - 1)] == 10)) {
+        rest_len = (uint)rest_len >= 2 && text[(uint)start + ((uint)rest_len - 2)] == 13
+            && text[(uint)start + ((uint)rest_len - 1)] == 10 ? rest_len - 2 : rest_len - 1;
+        rest = text + (uint)start;
+    } else {
+        rest = text + (uint)start;
+    }
+    ulong count_2 = 0;
+    while (rest_len != 0) {
+        if (pattern_len <= rest_len) {
+            for (uint j = 0; j < pattern_len32; j++) {
+                if (pattern[j] != rest[j]) goto done;
+            }
+            count_2++;
+            rest += pattern_len32;
+            rest_len -= pattern_len;
+            continue;
+        done:;
+        }
+        rest += 1;
+        rest_len--;
+    }
+    *count = count_2;
+}

@@ -1,0 +1,90 @@
+// The host defines this as __global for arguments that are too big.
+#ifndef OXCL_CONSTANT
+#define OXCL_CONSTANT __constant
+#endif
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+// This work-item's number, with dimension 0 fastest.
+static ulong oxcl_item(oxcl_work work) {
+    const ulong x = get_global_id(0) - get_global_offset(0);
+    const ulong y = get_global_id(1) - get_global_offset(1);
+    const ulong z = get_global_id(2) - get_global_offset(2);
+    return (z * work.size[1] + y) * work.size[0] + x;
+}
+
+static bool oxcl_in_range(oxcl_work work) {
+    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+static ulong occurrences(__global const uchar *line, ulong line_len, OXCL_CONSTANT const uchar *pattern,
+        ulong pattern_len) {
+    ulong rest_len;
+    __global const uchar *rest;
+    if ((line_len >= 2 && line[line_len - 2] == 13 && line[line_len - 1] == 10)
+            || (line_len >= 1 && line[line_len - 1] == 10)) {
+        rest_len = line_len >= 2 && line[line_len - 2] == 13 && line[line_len - 1] == 10 ? line_len - 2 : line_len - 1;
+        rest = line;
+    } else {
+        rest = line;
+        rest_len = line_len;
+    }
+    ulong count = 0;
+    while (rest_len != 0) {
+        if (pattern_len <= rest_len) {
+            for (ulong i = 0; i < pattern_len; i++) {
+                if (pattern[i] != rest[i]) goto done;
+            }
+            count++;
+            rest += pattern_len;
+            rest_len -= pattern_len;
+            continue;
+        done:;
+        }
+        rest += 1;
+        rest_len--;
+    }
+    return count;
+}
+
+__kernel void count_in_lines(
+    __global const uchar *restrict text, ulong text_offset, ulong text_len,
+    __global const ulong *restrict starts, ulong starts_offset, ulong starts_len,
+    OXCL_CONSTANT const uchar *restrict pattern, ulong pattern_offset, ulong pattern_len,
+    __global ulong *restrict count, ulong count_offset,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    text += text_offset;
+    starts += starts_offset;
+    pattern += pattern_offset;
+    count += count_offset + oxcl_item(work);
+
+    const ulong i = get_global_id(0);
+    if (i >= starts_len) { oxcl_fail(fault, 1, starts_len, i); return; }
+    const ulong index = i + 1;
+    if (index >= starts_len) { oxcl_fail(fault, 2, starts_len, index); return; }
+    const ulong start = starts[i];
+    const ulong end = starts[index];
+    if (end > text_len) { oxcl_fail(fault, 3, end, text_len); return; }
+    if (start > end) { oxcl_fail(fault, 4, start, end); return; }
+    *count = occurrences(text + start, end - start, pattern, pattern_len);
+}
