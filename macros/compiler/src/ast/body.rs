@@ -29,6 +29,8 @@ pub struct Body {
 pub struct Binding {
     pub name: Name,
     pub span: Span,
+    /// Whether it is in the source, and not a temporary of `?` or its like.
+    pub is_written: bool,
 }
 
 /// Identifies a loop or a labelled block within its body.

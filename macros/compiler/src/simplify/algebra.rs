@@ -200,10 +200,17 @@ fn logical(a: &mut Expr, b: &mut Expr, settles: bool) -> Option<Expr> {
 }
 
 fn operation(expr: &mut Expr) -> Option<Expr> {
-    if let Some(test) = Comparison::of(expr)
-        && let Some(outcome) = test.orders.decide(possible_orders(test))
-    {
-        return Some(Expr::bool(outcome, expr.span));
+    if let Some(test) = Comparison::of(expr) {
+        let possible = possible_orders(test);
+        if let Some(outcome) = test.orders.decide(possible) {
+            return Some(Expr::bool(outcome, expr.span));
+        }
+        // `0 >= n` reads better as `n == 0`.
+        let is_mirrored = matches!(&expr.kind, ExprKind::Binary(_, left, _) if left.as_const().is_some());
+        let orders = if test.orders.and(possible) == Orders::EQUAL { Orders::EQUAL } else { test.orders };
+        if is_mirrored || orders != test.orders {
+            return Some(simplified(test.with(orders)));
+        }
     }
     match &mut expr.kind {
         ExprKind::Not(operand) => negation(operand),

@@ -12,9 +12,19 @@ use crate::ir::{Block, Expr, ExprKind, Function, Label, Stmt, StmtKind, Summarie
 pub fn run(function: &mut Function, usage: &Usage, summaries: &Summaries) {
     let mut live = VarSet::new(function);
     let (copies, heads) = (Copies::new(function, usage), vec![None; function.labels as usize]);
-    let Function { vars, body, .. } = function;
-    let mut sweeper =
-        Sweeper { vars, usage, summaries, scopes: Vec::new(), heads, mode: Mode::Sweep, grew: false, copies };
+    let Function { vars, body, always_inline, .. } = function;
+    let is_inlined = *always_inline;
+    let mut sweeper = Sweeper {
+        vars,
+        is_inlined,
+        usage,
+        summaries,
+        scopes: Vec::new(),
+        heads,
+        mode: Mode::Sweep,
+        grew: false,
+        copies,
+    };
     sweeper.block(body, &mut live);
     sweeper.copies.merge(function);
 }
@@ -33,6 +43,7 @@ const NO_EFFECT: Reach = Reach::MAX;
 
 struct Sweeper<'a> {
     vars: &'a mut Arena<Var>,
+    is_inlined: bool,
     usage: &'a Usage,
     summaries: &'a Summaries,
     /// The blocks and loops around, with what is live after each.
@@ -49,7 +60,8 @@ impl Sweeper<'_> {
     fn block(&mut self, block: &mut Block, live: &mut VarSet) -> Reach {
         let (mut reach, mut first_kept) = (NO_EFFECT, block.len());
         for at in (0..block.len()).rev() {
-            let own = self.stmt(&mut block[at], live);
+            let (before, rest) = block.split_at_mut(at);
+            let own = self.stmt(&mut rest[0], before.last_mut(), live);
             reach = reach.min(own);
             if own != NO_EFFECT && self.mode != Mode::Study {
                 first_kept -= 1;
@@ -64,7 +76,7 @@ impl Sweeper<'_> {
         reach
     }
 
-    fn stmt(&mut self, stmt: &mut Stmt, live: &mut VarSet) -> Reach {
+    fn stmt(&mut self, stmt: &mut Stmt, previous: Option<&mut Stmt>, live: &mut VarSet) -> Reach {
         let sweeps = self.mode != Mode::Study;
         match &mut stmt.kind {
             StmtKind::Assign(place, value) => return self.assign(place, value, live),
@@ -81,6 +93,9 @@ impl Sweeper<'_> {
                 let reach = self.block(then, live).min(self.block(otherwise, &mut other));
                 if reach != NO_EFFECT {
                     live.add_all(&other);
+                    if let Some(previous) = previous.filter(|_| sweeps) {
+                        self.test_directly(condition, previous, live);
+                    }
                     read(condition, live);
                 }
                 return reach;
@@ -94,10 +109,10 @@ impl Sweeper<'_> {
                 self.mode = Mode::Study;
                 self.grew = true;
                 while std::mem::take(&mut self.grew) {
-                    self.stmt(stmt, &mut live.clone());
+                    self.stmt(stmt, None, &mut live.clone());
                 }
                 self.mode = Mode::SweepStudied;
-                let reach = self.stmt(stmt, live);
+                let reach = self.stmt(stmt, None, live);
                 self.mode = Mode::Sweep;
                 return reach;
             }
@@ -124,6 +139,21 @@ impl Sweeper<'_> {
         }
         stmt.exprs(|expr| read(expr, live));
         HAS_EFFECT
+    }
+
+    /// `t = c; if t` is `if c`, where a flag that is used again and again is not live afterwards. The assignment is left
+    /// with an undefined value, to be found dead.
+    fn test_directly(&self, condition: &mut Expr, previous: &mut Stmt, live_after: &VarSet) {
+        if let ExprKind::Not(operand) = &mut condition.kind {
+            return self.test_directly(operand, previous, live_after);
+        }
+        if let StmtKind::Assign(place, value) = &mut previous.kind
+            && let Some(flag) = place.as_var().filter(|&flag| condition.as_var() == Some(flag))
+            && !(self.vars[flag].declared || self.usage[flag].escapes || live_after.contains(flag))
+            && !value.mentions(flag)
+        {
+            *condition = value.take();
+        }
     }
 
     /// Enters a loop's scope and walks its body once. What is then live is what is live at its head.
@@ -191,11 +221,11 @@ impl Sweeper<'_> {
         needed.inspect(|&var| live.remove(var)).is_some()
     }
 
-    /// When the user's variable was only a copy of a temporary, the temporary takes its name.
+    /// When a variable was only a copy of a temporary, the temporary takes its name.
     fn bequeath_name(&mut self, dead: VarId, source: VarId) {
-        let (heir, uses) = (&self.vars[source], self.usage[source]);
-        if self.vars[dead].declared && self.usage[dead].writes == 1 && !heir.declared && !uses.is_param {
-            self.vars[source] = self.vars[dead].clone();
+        if self.usage[dead].writes == 1 && (self.is_inlined || !self.usage[source].is_param) {
+            let name = self.vars[dead].clone();
+            vars::take_better_name(&mut self.vars[source], &name);
         }
     }
 }
@@ -258,6 +288,8 @@ impl Copies {
             let merged = merged.get_or_insert_with(|| PerVar::new(function));
             if merged[from].is_none() && merged[to].is_none() {
                 (merged[from], merged[to]) = (Some(to), Some(to));
+                let name = function.vars[from].clone();
+                vars::take_better_name(&mut function.vars[to], &name);
             }
         }
         if let Some(merged) = merged {

@@ -49,6 +49,7 @@ struct Forwarder<'a> {
 
 impl Forwarder<'_> {
     fn block(&mut self, block: &mut Block) {
+        block.dedup_by(|copy, call| self.forward_result(call, copy));
         let first = self.held.len();
         for (at, stmt) in block.iter_mut().enumerate() {
             self.stmt(stmt, at);
@@ -97,6 +98,17 @@ impl Forwarder<'_> {
             }
             _ => stmt.blocks_mut(|inner| self.block(inner)),
         }
+    }
+
+    /// `t = f(); x = t` is `x = f()`. Says whether the copy can go.
+    fn forward_result(&self, call: &mut Stmt, copy: &Stmt) -> bool {
+        let StmtKind::Call { result: Some(result), .. } = &mut call.kind else { return false };
+        let StmtKind::Assign(Expr { kind: ExprKind::Var(to), .. }, value) = &copy.kind else { return false };
+        let is_only_copied = value.as_var() == Some(*result) && self.is_forwarded(*result, value);
+        if is_only_copied {
+            *result = *to;
+        }
+        is_only_copied
     }
 
     /// A barrier counts, as it shows the writes of others.

@@ -4,7 +4,7 @@ use la_arena::{Arena, ArenaMap};
 
 use super::algebra;
 use super::signature::{self, Source};
-use super::usage::{self, Usage};
+use super::usage::{self, Usage, Use};
 use super::vars::{self, PerVar};
 use crate::diagnostic::{Diagnostic, Result, Topic};
 use crate::ir::{
@@ -33,9 +33,10 @@ pub fn expand_calls(module: &mut Module, id: FunctionId, callees: &ArenaMap<Func
     }
     let usage = Usage::of(function);
     let (mut body, vars) = (std::mem::take(&mut function.body), std::mem::take(&mut function.vars));
-    let (labels, span, own_vars) = (function.labels, function.span, vars.len());
+    let (labels, span, is_inlined, own_vars) = (function.labels, function.span, function.always_inline, vars.len());
     let Module { functions, local_memory, .. } = module;
-    let mut caller = Caller { functions, local_memory, callees, usage, own_vars, vars, labels, span, growth: 0 };
+    let mut caller =
+        Caller { functions, local_memory, callees, usage, own_vars, vars, labels, span, is_inlined, growth: 0 };
     caller.block(&mut body, 0)?;
     let Caller { vars, labels, .. } = caller;
     let function = &mut module.functions[id];
@@ -53,6 +54,7 @@ struct Caller<'a> {
     vars: Arena<Var>,
     labels: u32,
     span: Span,
+    is_inlined: bool,
     growth: usize,
 }
 
@@ -96,10 +98,17 @@ impl Caller<'_> {
     ) {
         let (first_label, exit) = (self.labels, Label(self.labels + callee.labels));
         self.labels = exit.0 + 1;
+        // A result is named after its function, which says nothing once that is gone.
+        if let Some(result) = result.filter(|&result| callee.always_inline && !self.vars[result].declared) {
+            self.vars[result].name = "value".into();
+        }
         let mut values = PerVar::new(callee);
         for (&param, arg) in callee.params.iter().zip(args) {
             let (var, uses) = (&callee.vars[param], usage[param]);
             if uses.writes == 1 && !uses.escapes && self.is_steady(&arg) {
+                if let Some(source) = arg.as_var().filter(|&source| self.is_nameless(source)) {
+                    vars::take_better_name(&mut self.vars[source], &Var { span: var.span.or(span), ..var.clone() });
+                }
                 values[param] = Some(arg);
             } else if uses.reads > 0 || uses.escapes {
                 let declared = var.declared && (uses.reads > 1 || uses.escapes);
@@ -124,11 +133,22 @@ impl Caller<'_> {
         }
     }
 
+    /// Whether a variable only passes a value on, as do `core`'s parameters and counters, so that the callee names it best.
+    fn is_nameless(&self, var: VarId) -> bool {
+        let Some(uses) = self.uses(var) else { return false };
+        uses.is_counter || uses.is_param && self.is_inlined
+    }
+
+    /// A temporary made for an argument is not known.
+    fn uses(&self, var: VarId) -> Option<Use> {
+        ((var.into_raw().into_u32() as usize) < self.own_vars).then(|| self.usage[var])
+    }
+
     /// Whether an argument is free to repeat, and out of the callee's reach, so that it can stand for its parameter.
     fn is_steady(&self, arg: &Expr) -> bool {
         match &arg.kind {
             ExprKind::Const(..) => true,
-            ExprKind::Var(var) => var.into_raw().into_u32() as usize >= self.own_vars || !self.usage[*var].escapes,
+            ExprKind::Var(var) => self.uses(*var).is_none_or(|uses| !uses.escapes),
             ExprKind::Field(of, _) => self.is_steady(of),
             ExprKind::AddressOf(place) => {
                 let mut is_steady = true;

@@ -19,6 +19,7 @@ mod algebra;
 mod compare;
 mod dead;
 mod empty;
+mod exits;
 mod forward;
 mod inline;
 mod knowledge;
@@ -37,7 +38,7 @@ use la_arena::ArenaMap;
 use self::inline::Callee;
 use self::usage::Usage;
 use crate::diagnostic::Result;
-use crate::ir::{Expr, ExprKind, Function, FunctionId, Program, Stmt, StmtKind, Summaries};
+use crate::ir::{self, Expr, ExprKind, Function, FunctionId, Program, Query, Stmt, StmtKind, Summaries};
 
 /// Every round leaves a correct program, so this only bounds the time.
 const MAX_ROUNDS: usize = 32;
@@ -60,6 +61,9 @@ pub fn inline(program: &mut Program, chosen: &[FunctionId]) -> Result<()> {
     let mut callees = ArenaMap::new();
     for id in module.reachable(entry) {
         empty::erase(&mut module.functions[id]);
+        if let Some(size) = program.kernel.local_size {
+            fix_group_size(&mut module.functions[id], size);
+        }
         inline::expand_calls(module, id, &callees)?;
         let function = &mut module.functions[id];
         if function.always_inline && id != entry {
@@ -86,6 +90,14 @@ pub fn tidy(program: &mut Program) {
         finish(&mut program.module.functions[id], &summaries);
         summaries.update(id, &program.module.functions[id]);
     }
+}
+
+fn fix_group_size(function: &mut Function, size: [u64; 3]) {
+    ir::walk_exprs_mut(&mut function.body, &mut |expr| match expr.kind {
+        ExprKind::Query(Query::LocalSize, axis) => expr.kind = ExprKind::Const(size[axis], None),
+        ExprKind::Query(Query::LocalId, axis) if size[axis] == 1 => expr.kind = ExprKind::Const(0, None),
+        _ => {}
+    });
 }
 
 /// Shrinks a function that is always inlined. Its callers will do the rest.

@@ -2,20 +2,22 @@
 
 use la_arena::Arena;
 
+use super::algebra;
+use super::exits::{assigns, at_exits, with_exits};
 use super::select::is_tiny;
-use super::thread::{assigns, at_exits};
-use super::usage::Usage;
+use super::usage::{self, Usage};
 use crate::ir::{Block, Expr, ExprKind, Function, Label, Stmt, StmtKind, Var, VarId};
 
 /// Says whether anything changed.
 pub fn run(function: &mut Function, usage: &Usage) -> bool {
-    let mut polisher = Polisher { vars: &function.vars, usage, changed: false };
+    let mut polisher = Polisher { vars: &function.vars, labels: &mut function.labels, usage, changed: false };
     polisher.block(&mut function.body);
     polisher.changed
 }
 
 struct Polisher<'a> {
     vars: &'a Arena<Var>,
+    labels: &'a mut u32,
     usage: &'a Usage,
     changed: bool,
 }
@@ -24,6 +26,7 @@ impl Polisher<'_> {
     fn block(&mut self, block: &mut Block) {
         self.changed |= self.return_early(block).is_some();
         for stmt in block {
+            self.changed |= assign_only_if(stmt).is_some();
             stmt.blocks_mut(|inner| self.block(inner));
             if let StmtKind::Block(label, body) = &mut stmt.kind {
                 self.changed |= self.set_defaults_first(*label, body).is_some();
@@ -32,7 +35,7 @@ impl Polisher<'_> {
     }
 
     /// Returns from each branch, in place of a temporary that is returned after them.
-    fn return_early(&self, block: &mut Block) -> Option<()> {
+    fn return_early(&mut self, block: &mut Block) -> Option<()> {
         let [.., source, last @ Stmt { kind: StmtKind::Return(Some(value)), .. }] = &block[..] else { return None };
         let parts = match &value.kind {
             ExprKind::Aggregate(parts) => &parts[..],
@@ -40,11 +43,19 @@ impl Polisher<'_> {
         };
         let is_result = |var: &VarId| !self.vars[*var].declared && assigns(source, *var);
         let var = parts.iter().filter_map(Expr::as_var).find(is_result)?;
-        if !matches!(source.kind, StmtKind::If(..) | StmtKind::Block(..)) || !is_tiny(std::slice::from_ref(last)) {
+        if source.label().is_none() && !matches!(source.kind, StmtKind::If(..)) || !is_tiny(std::slice::from_ref(last))
+        {
+            return None;
+        }
+        let mut is_accumulated = false;
+        if let (Some(label), StmtKind::Loop(..) | StmtKind::For(_)) = (source.label(), &source.kind) {
+            source.blocks(|body| usage::carried(body, label, &mut |carried| is_accumulated |= carried == var));
+        }
+        if is_accumulated {
             return None;
         }
         let last = block.pop()?;
-        let mut source = vec![block.pop()?];
+        let mut source = vec![with_exits(block.pop()?, self.labels)];
         at_exits(&mut source, var, None, &mut |_| vec![last.clone()]);
         block.append(&mut source);
         Some(())
@@ -73,6 +84,21 @@ impl Polisher<'_> {
         body[at..].rotate_left(1);
         Some(())
     }
+}
+
+/// `x = c ? x + 1 : x` is `if c { x = x + 1 }`.
+fn assign_only_if(stmt: &mut Stmt) -> Option<()> {
+    let StmtKind::Assign(place, Expr { kind: ExprKind::Select(condition, a, b), .. }) = &mut stmt.kind else {
+        return None;
+    };
+    let var = place.as_var()?;
+    let (condition, value) = match [a.as_var(), b.as_var()].iter().position(|&arm| arm == Some(var))? {
+        0 => (algebra::not(condition.take()), b.take()),
+        _ => (condition.take(), a.take()),
+    };
+    let span = condition.span;
+    *stmt = Stmt::new(StmtKind::If(condition, vec![Stmt::assign(place.take(), value)], Vec::new()), span);
+    Some(())
 }
 
 /// Whether the variable is never read, and is assigned just before each break to the label and nowhere else.

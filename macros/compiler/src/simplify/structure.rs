@@ -6,7 +6,7 @@
 use super::algebra::{self, not};
 use super::select;
 use super::usage::Usage;
-use crate::ir::{self, Block, Expr, Function, Jump, Label, Stmt, StmtKind};
+use crate::ir::{self, Block, Effect, Expr, Function, Jump, Label, Stmt, StmtKind};
 use crate::span::Span;
 
 /// A longer chain of `else` is left as jumps, for the sake of the stack.
@@ -157,6 +157,7 @@ impl Builder<'_> {
                 false
             }
             StmtKind::Fault(_) => false,
+            StmtKind::Effect { effect: Effect::Barrier, .. } if out.last().is_some_and(is_barrier) => return true,
             _ => true,
         };
         out.push(stmt);
@@ -234,4 +235,8 @@ impl Builder<'_> {
         }
         out.push(Stmt::new(StmtKind::If(condition, exit, Vec::new()), span));
     }
+}
+
+fn is_barrier(stmt: &Stmt) -> bool {
+    matches!(stmt.kind, StmtKind::Effect { effect: Effect::Barrier, .. })
 }

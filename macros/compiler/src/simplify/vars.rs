@@ -78,6 +78,16 @@ pub fn temporary(vars: &mut Arena<Var>, name: &Name, ty: &Ty, span: Span) -> Exp
     Expr::new(ExprKind::Var(var), ty.clone(), span)
 }
 
+/// Names that say nothing of what a variable is for.
+const VAGUE: &[&str] = &["argument", "copy", "item", "matched", "result", "self", "temporary", "value"];
+
+/// For two variables that have become one. The user's name is best, and any is better than a vague one.
+pub fn take_better_name(var: &mut Var, other: &Var) {
+    if !var.declared && (other.declared || VAGUE.contains(&&*var.name) && !VAGUE.contains(&&*other.name)) {
+        *var = other.clone();
+    }
+}
+
 /// Visits the variables that a statement names outside its expressions.
 pub fn targets_mut(stmt: &mut Stmt, mut visit: impl FnMut(&mut VarId)) {
     match &mut stmt.kind {

@@ -5,6 +5,7 @@ mod check;
 mod core_library;
 mod error_index;
 mod mutation;
+mod simplify;
 mod syntax;
 
 /// The cases that a fuzzer is to run: the range in `OXCL_FUZZ`, or else a few.

@@ -248,11 +248,15 @@ impl<'l, 'a> Builder<'l, 'a> {
         if let Some(known) = self.places.get(binding) {
             return Ok(known.clone());
         }
-        let ast::Binding { name, span } = &self.body.bindings[binding];
+        let ast::Binding { name, span, is_written } = &self.body.bindings[binding];
         let ty = self.lowered(&self.inference.bindings[binding].clone(), *span)?;
         let is_users = !self.instance.def.is_core();
-        let var =
-            self.function.vars.alloc(ir::Var { name: name.clone(), declared: is_users, ty: ty.clone(), span: *span });
+        let var = self.function.vars.alloc(ir::Var {
+            name: name.clone(),
+            declared: is_users && *is_written,
+            ty: ty.clone(),
+            span: *span,
+        });
         // Nothing checks `mut` in `core`.
         if is_users && !mutable {
             self.fixed.insert(var, ());

@@ -69,14 +69,14 @@ impl Reader<'_> {
     }
 
     pub(super) fn declare_variable(&mut self, word: Word, span: Span) -> BindingId {
-        let binding = self.body.bindings.alloc(Binding { name: word.name.clone(), span });
+        let binding = self.body.bindings.alloc(Binding { name: word.name.clone(), span, is_written: true });
         self.body.variables.declare(word, binding, self.scope);
         binding
     }
 
     /// A variable that the user's code cannot name: the pattern that binds it, and itself.
     pub(super) fn temporary(&mut self, name: &str, span: Span) -> (PatId, BindingId) {
-        let binding = self.body.bindings.alloc(Binding { name: name.into(), span });
+        let binding = self.body.bindings.alloc(Binding { name: name.into(), span, is_written: false });
         (self.add_pattern(PatKind::Bind { binding, by_ref: None, mutable: false, inner: None }, span), binding)
     }
 

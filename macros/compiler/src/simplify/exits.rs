@@ -1,0 +1,101 @@
+//! The paths out of the end of a statement, and the value that one variable has on each.
+
+use super::usage;
+use crate::ir::{self, Block, ExprKind, Label, Stmt, StmtKind, VarId};
+
+pub fn new_label(labels: &mut u32) -> Label {
+    *labels += 1;
+    Label(*labels - 1)
+}
+
+pub fn assigns(stmt: &Stmt, var: VarId) -> bool {
+    ir::any_stmt(std::slice::from_ref(stmt), &mut |stmt| stmt.assigned() == Some(var))
+}
+
+/// What is added after a counted loop is for its count running out, so its breaks must jump past that.
+pub fn with_exits(mut stmt: Stmt, labels: &mut u32) -> Stmt {
+    let StmtKind::For(each) = &mut stmt.kind else { return stmt };
+    let (span, own, past) = (stmt.span, each.label, new_label(labels));
+    ir::walk_mut(&mut each.body, &mut |stmt| {
+        if matches!(stmt.kind, StmtKind::Break(label) if label == own) {
+            stmt.kind = StmtKind::Break(past);
+        }
+    });
+    Stmt::new(StmtKind::Block(past, vec![stmt]), span)
+}
+
+/// Visits each path out of the end of a block, with the flag's value on it, and adds the statements that `visit` gives.
+pub fn at_exits(block: &mut Block, flag: VarId, value: Option<u64>, visit: &mut dyn FnMut(Option<u64>) -> Block) {
+    Exits { flag, scopes: Vec::new(), visit }.block(block, value, true);
+}
+
+/// The flag's value at a point, which is `None` if control cannot get there.
+type Flow = Option<Option<u64>>;
+
+fn meet(a: Flow, b: Flow) -> Flow {
+    match (a, b) {
+        (Some(a), Some(b)) => Some(a.filter(|_| a == b)),
+        _ => a.or(b),
+    }
+}
+
+struct Scope {
+    label: Label,
+    /// Whether leaving it is an exit.
+    is_last: bool,
+    after: Flow,
+}
+
+struct Exits<'a> {
+    flag: VarId,
+    scopes: Vec<Scope>,
+    visit: &'a mut dyn FnMut(Option<u64>) -> Block,
+}
+
+impl Exits<'_> {
+    /// If the block `is_last`, its end is an exit, and no flow is left over.
+    fn block(&mut self, block: &mut Block, mut value: Option<u64>, is_last: bool) -> Flow {
+        for at in 0..block.len() {
+            if let StmtKind::Break(label) = block[at].kind {
+                match self.scopes.iter_mut().rfind(|scope| scope.label == label) {
+                    Some(Scope { is_last: true, .. }) => drop(block.splice(at..at, (self.visit)(value))),
+                    Some(scope) => scope.after = meet(scope.after, Some(value)),
+                    None => {}
+                }
+                return None;
+            }
+            let is_last = is_last && at + 1 == block.len() && assigns(&block[at], self.flag);
+            value = self.stmt(&mut block[at], value, is_last)?;
+        }
+        if is_last {
+            block.extend((self.visit)(value));
+        }
+        (!is_last).then_some(value)
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt, mut value: Option<u64>, is_last: bool) -> Flow {
+        let (label, is_block, is_counted) = match &mut stmt.kind {
+            StmtKind::Assign(place, new) if place.as_var() == Some(self.flag) => return Some(new.as_const()),
+            StmtKind::Continue(_) | StmtKind::Return(_) | StmtKind::Fault(_) => return None,
+            StmtKind::If(condition, then, otherwise) => {
+                let [if_true, if_false] = match &condition.kind {
+                    ExprKind::Var(tested) if *tested == self.flag => [Some(1), Some(0)],
+                    ExprKind::Not(tested) if tested.as_var() == Some(self.flag) => [Some(0), Some(1)],
+                    _ => [value; 2],
+                };
+                return meet(self.block(then, if_true, is_last), self.block(otherwise, if_false, is_last));
+            }
+            StmtKind::Block(label, _) => (*label, true, false),
+            StmtKind::Loop(label, _) => (*label, false, false),
+            StmtKind::For(each) => (each.label, false, true),
+            _ => return Some(value.filter(|_| stmt.assigned() != Some(self.flag))),
+        };
+        if !is_block {
+            stmt.blocks(|body| usage::carried(body, label, &mut |var| value = value.filter(|_| var != self.flag)));
+        }
+        self.scopes.push(Scope { label, is_last: is_last && !is_counted, after: is_counted.then_some(value) });
+        let mut end = None;
+        stmt.blocks_mut(|body| end = self.block(body, value, is_last && is_block));
+        meet(self.scopes.pop()?.after, end.filter(|_| is_block))
+    }
+}
