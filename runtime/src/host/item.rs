@@ -73,7 +73,7 @@ impl<'a> Item<'a> {
 
     /// Ends the launch. Every function that can fault returns an `Option`, and passes a `None` on.
     #[inline]
-    pub fn fault<T>(&self, site: u32, values: &[u64]) -> Option<T> {
+    pub fn fault<T>(&self, site: u32, values: [u64; 4]) -> Option<T> {
         // Lending the item, or its position, would keep it in memory throughout the kernel.
         self.launch.fault(site, self.position[0], self.position[1], self.position[2], values);
         None

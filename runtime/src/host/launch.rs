@@ -106,13 +106,11 @@ impl Launch<'_> {
     }
 
     #[cold]
-    pub fn fault(&self, site: u32, x: u64, y: u64, z: u64, given: &[u64]) {
+    pub fn fault(&self, site: u32, x: u64, y: u64, z: u64, values: [u64; 4]) {
         // A hazard may be what made the values wrong.
         if let Some(hazard) = self.checker.as_ref().and_then(Checker::finding) {
             self.stop(Stop::Hazard(hazard));
         }
-        let mut values = [0; 4];
-        values[..given.len()].copy_from_slice(given);
         self.stop(Stop::Fault { site, item: self.shape.global_id([x, y, z]), values });
     }
 }

@@ -22,6 +22,7 @@ impl Writer<'_, '_, '_> {
     pub fn converted(&mut self, expr: &Expr, to: &Ty) -> String {
         match (&expr.ty, to) {
             (from, _) if from == to => self.value(expr),
+            (Ty::Int(_), Ty::Int(_)) if let Some(small @ ..128) = expr.as_const() => self.constant(small, to),
             (Ty::Bool, Ty::F32 | Ty::F64) => format!("{} as u8 as {}", self.operand(expr), spell(to)),
             (from, Ty::Bool) => format!("{} != {}", self.operand(expr), blank(from)),
             _ => format!("{} as {}", self.operand(expr), spell(to)),
@@ -43,6 +44,9 @@ impl Writer<'_, '_, '_> {
             ExprKind::Index(of, _) if of.ty.is_empty() => blank(ty),
             ExprKind::Var(var) => self.name(*var).into(),
             ExprKind::Field(of, index) => format!("{}.{index}", self.operand(of)),
+            ExprKind::Index(of, index) if let Some(index) = index.as_const() => {
+                format!("{}[{index}]", self.operand(of))
+            }
             ExprKind::Index(of, index) => format!("{}[{} as usize]", self.operand(of), self.operand(index)),
             ExprKind::Table(_) | ExprKind::LocalMemory(_) | ExprKind::Deref(_) => unreachable!("they have addresses"),
             ExprKind::AddressOf(place) => self.address(place),

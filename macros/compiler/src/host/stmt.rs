@@ -36,7 +36,7 @@ impl Writer<'_, '_, '_> {
             StmtKind::Reserve(id) => format!("__item.reserve({});", self.unit.index_of(Memory::Local(*id))),
             StmtKind::Print(message) => self.print(message),
             StmtKind::Check(condition, fault) => {
-                format!("if !{} {{ {} }}", self.operand(condition), self.fault(stmt.span, fault))
+                format!("if {} {{}} else {{ {} }}", self.value(condition), self.fault(stmt.span, fault))
             }
             StmtKind::Fault(fault) => self.fault(stmt.span, fault),
             StmtKind::If(condition, then, otherwise) => {
@@ -146,13 +146,15 @@ impl Writer<'_, '_, '_> {
     }
 
     fn fault(&mut self, span: Span, fault: &Fault) -> String {
-        let mut values = String::new();
+        let mut values = Vec::new();
         for piece in &fault.message.pieces {
             if let Piece::Value(value, _) = piece {
-                values += &(self.bits(value) + ", ");
+                values.push(self.bits(value));
             }
         }
-        format!("return __item.fault({}, &[{values}]);", (self.unit.context.site)(span, fault))
+        // A slice would be a borrow, and rustc takes time for each borrow in proportion to the whole function.
+        values.resize(Fault::MAX_VALUES, "0u64".into());
+        format!("return __item.fault({}u32, [{}]);", (self.unit.context.site)(span, fault), values.join(", "))
     }
 
     fn print(&mut self, message: &Message) -> String {
