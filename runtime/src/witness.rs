@@ -5,6 +5,16 @@
 use std::marker::PhantomData;
 
 pub use crate::prelude;
+#[cfg(feature = "half")]
+pub use half;
+
+/// Without the feature, whatever has one of these names is not what the compiler takes it for.
+#[cfg(not(feature = "half"))]
+#[allow(non_camel_case_types)]
+pub mod half {
+    pub enum f16 {}
+    pub enum bf16 {}
+}
 
 /// The macros of std that device code may use. `panic` is left out, since `core` has another one that serves as well.
 pub mod macros {

@@ -45,7 +45,9 @@ impl<T, const N: usize> TryFrom<&[T]> for &[T; N] {
 impl<T, const N: usize> TryFrom<&mut [T]> for &mut [T; N] {
     type Error = TryFromSliceError;
 
-    fn try_from(slice: &mut [T]) -> Result<Self, TryFromSliceError> { slice.as_mut_array::<N>().ok_or(TryFromSliceError) }
+    fn try_from(slice: &mut [T]) -> Result<Self, TryFromSliceError> {
+        slice.as_mut_array::<N>().ok_or(TryFromSliceError)
+    }
 }
 
 impl<T, const N: usize> TryFrom<&[T]> for [T; N] {

@@ -8,7 +8,11 @@ impl u8 {
     pub fn is_ascii_digit(&self) -> bool { matches!(*self, b'0'..=b'9') }
     pub fn is_ascii_alphanumeric(&self) -> bool { matches!(*self, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z') }
     pub fn is_ascii_hexdigit(&self) -> bool { matches!(*self, b'0'..=b'9' | b'A'..=b'F' | b'a'..=b'f') }
-    pub fn is_ascii_punctuation(&self) -> bool { matches!(*self, b'!'..=b'/' | b':'..=b'@' | b'['..=b'`' | b'{'..=b'~') }
+
+    pub fn is_ascii_punctuation(&self) -> bool {
+        matches!(*self, b'!'..=b'/' | b':'..=b'@' | b'['..=b'`' | b'{'..=b'~')
+    }
+
     pub fn is_ascii_graphic(&self) -> bool { matches!(*self, b'!'..=b'~') }
     pub fn is_ascii_whitespace(&self) -> bool { matches!(*self, b' ' | b'\t' | b'\n' | b'\x0c' | b'\r') }
     pub fn is_ascii_control(&self) -> bool { matches!(*self, 0..=0x1f | 0x7f) }
@@ -36,8 +40,14 @@ impl char {
     pub fn is_ascii_whitespace(&self) -> bool { self.__byte().is_ascii_whitespace() }
     pub fn is_ascii_control(&self) -> bool { self.__byte().is_ascii_control() }
 
-    pub fn to_ascii_uppercase(&self) -> char { if self.is_ascii_lowercase() { (*self as u8 - 32) as char } else { *self } }
-    pub fn to_ascii_lowercase(&self) -> char { if self.is_ascii_uppercase() { (*self as u8 + 32) as char } else { *self } }
+    pub fn to_ascii_uppercase(&self) -> char {
+        if self.is_ascii_lowercase() { (*self as u8 - 32) as char } else { *self }
+    }
+
+    pub fn to_ascii_lowercase(&self) -> char {
+        if self.is_ascii_uppercase() { (*self as u8 + 32) as char } else { *self }
+    }
+
     pub fn make_ascii_uppercase(&mut self) { *self = self.to_ascii_uppercase() }
     pub fn make_ascii_lowercase(&mut self) { *self = self.to_ascii_lowercase() }
     pub fn eq_ignore_ascii_case(&self, other: &char) -> bool { self.to_ascii_lowercase() == other.to_ascii_lowercase() }

@@ -44,8 +44,13 @@ impl<T: Number> Atomic<T> {
         }
     }
 
-    pub fn fetch_add(&self, x: T) -> T { if T::__FLOAT { self.update(|old| old + x) } else { intrinsics::atomic_add(self, x) } }
-    pub fn fetch_sub(&self, x: T) -> T { if T::__FLOAT { self.update(|old| old - x) } else { intrinsics::atomic_sub(self, x) } }
+    pub fn fetch_add(&self, x: T) -> T {
+        if T::__FLOAT { self.update(|old| old + x) } else { intrinsics::atomic_add(self, x) }
+    }
+
+    pub fn fetch_sub(&self, x: T) -> T {
+        if T::__FLOAT { self.update(|old| old - x) } else { intrinsics::atomic_sub(self, x) }
+    }
 
     pub fn fetch_min(&self, x: T) -> T {
         if T::__FLOAT { self.update(|old| intrinsics::min(old, x)) } else { intrinsics::atomic_min(self, x) }

@@ -15,7 +15,8 @@ impl char {
 
     pub fn from_digit(digit: u32, radix: u32) -> Option<char> {
         assert!(radix <= 36, "from_digit: radix is too high (maximum 36)");
-        (digit < radix).then(|| intrinsics::char_from(if digit < 10 { '0' as u32 + digit } else { 'a' as u32 + digit - 10 }))
+        let code = if digit < 10 { '0' as u32 + digit } else { 'a' as u32 + digit - 10 };
+        (digit < radix).then_some(intrinsics::char_from(code))
     }
 
     pub fn to_digit(self, radix: u32) -> Option<u32> {
@@ -35,7 +36,8 @@ impl char {
     pub fn len_utf16(self) -> usize { if self as u32 > 0xffff { 2 } else { 1 } }
 
     pub fn is_whitespace(self) -> bool {
-        matches!(self as u32, 9..=13 | 32 | 0x85 | 0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000)
+        matches!(self as u32, 9..=13 | 32 | 0x85 | 0xa0 | 0x1680 | 0x2000..=0x200a)
+            || matches!(self as u32, 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000)
     }
 }
 

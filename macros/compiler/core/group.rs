@@ -1,8 +1,9 @@
 //! Collectives of a whole work-group.
 //!
 //! Each sub-group works by shuffles, and leaves one value in scratch memory. Where there are real sub-groups those are
-//! few, and every item combines them for itself. Elsewhere, on CPUs above all, the first item does it in one plain loop,
-//! which costs less than the barriers of a tree. Each collective ends with a barrier, so the next finds the scratch free.
+//! few, and every item combines them for itself. Elsewhere, on CPUs above all, the first item does it in one plain
+//! loop, which costs less than the barriers of a tree. Each collective ends with a barrier, so that the next finds the
+//! scratch free.
 
 pub fn sum<T: Number>(x: T) -> T { reduce_numbers(x, |a: T, b: T| a + b) }
 pub fn min<T: Number>(x: T) -> T { reduce_numbers(x, |a: T, b: T| intrinsics::min(a, b)) }
@@ -65,7 +66,8 @@ fn reduce_numbers<T, F: Fn(T, T) -> T>(x: T, f: F) -> T {
 /// Combines, in order, what the first lane of each sub-group holds.
 fn combine<T, F: Fn(T, T) -> T>(part: T, f: &F, by_first_item: bool) -> T {
     let scratch = intrinsics::per_item_scratch::<T>();
-    let (id, leads) = (intrinsics::subgroup_id(), intrinsics::subgroup_lane() == 0);
+    let id = intrinsics::subgroup_id();
+    let leads = intrinsics::subgroup_lane() == 0;
     if leads { *intrinsics::offset(scratch, id) = part }
     intrinsics::barrier();
     let mut total = part;
@@ -91,7 +93,9 @@ fn sum_of_earlier_subgroups<T: Number>(inclusive: T) -> T {
     let mut sum = T::ZERO;
     if intrinsics::subgroup_size() == 1 {
         if id == 0 {
-            for other in 0..intrinsics::subgroup_count() { sum += mem::replace(intrinsics::offset(scratch, other), sum) }
+            for other in 0..intrinsics::subgroup_count() {
+                sum += mem::replace(intrinsics::offset(scratch, other), sum);
+            }
         }
         intrinsics::barrier();
         sum = *intrinsics::offset(scratch, id);

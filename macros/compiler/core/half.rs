@@ -55,7 +55,8 @@ impl bf16 {
     }
 
     pub fn from_f32(x: f32) -> Self {
-        Self { bits: (if x.is_nan() { (x.to_bits() >> 16u32) | 0x40 } else { shift_to_nearest(x.to_bits(), 16) }) as u16 }
+        let bits = if x.is_nan() { (x.to_bits() >> 16u32) | 0x40 } else { shift_to_nearest(x.to_bits(), 16) };
+        Self { bits: bits as u16 }
     }
 }
 

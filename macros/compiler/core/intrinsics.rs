@@ -37,7 +37,6 @@ fn copysign<T>(x: T, sign: T) -> T;
 fn mul_add<T>(x: T, a: T, b: T) -> T;
 fn hypot<T>(x: T, y: T) -> T;
 fn powf<T>(x: T, n: T) -> T;
-fn powi<T>(x: T, n: i32) -> T;
 fn atan2<T>(y: T, x: T) -> T;
 fn abs<T>(x: T) -> T;
 fn floor<T>(x: T) -> T;

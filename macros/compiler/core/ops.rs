@@ -66,7 +66,10 @@ impl<B, C> ControlFlow<B, C> {
     pub fn is_break(&self) -> bool { matches!(self, ControlFlow::Break(_)) }
     pub fn is_continue(&self) -> bool { matches!(self, ControlFlow::Continue(_)) }
     pub fn break_value(self) -> Option<B> { if let ControlFlow::Break(value) = self { Some(value) } else { None } }
-    pub fn continue_value(self) -> Option<C> { if let ControlFlow::Continue(value) = self { Some(value) } else { None } }
+
+    pub fn continue_value(self) -> Option<C> {
+        if let ControlFlow::Continue(value) = self { Some(value) } else { None }
+    }
 
     pub fn map_break<T, F: FnOnce(B) -> T>(self, f: F) -> ControlFlow<T, C> {
         match self {

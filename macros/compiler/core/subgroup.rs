@@ -43,10 +43,13 @@ fn lanes() -> u32 {
 
 /// Each step joins neighbouring runs of lanes, so `f` need not be commutative.
 fn reduce_in_first_lane<T, F: Fn(T, T) -> T>(x: T, f: &F) -> T {
-    let (lane, lanes) = (intrinsics::subgroup_lane() as u32, lanes());
-    let (mut run, mut step) = (x, 1u32);
+    let lane = intrinsics::subgroup_lane() as u32;
+    let lanes = lanes();
+    let mut run = x;
+    let mut step = 1u32;
     while step < intrinsics::subgroup_size() as u32 {
-        let next = intrinsics::subgroup_shuffle(run, if lane + step < lanes { lane + step } else { lane });
+        let from = if lane + step < lanes { lane + step } else { lane };
+        let next = intrinsics::subgroup_shuffle(run, from);
         if lane + step < lanes { run = (*f)(run, next) }
         step *= 2;
     }

@@ -247,7 +247,8 @@ where A: PartialEq, B: PartialEq, C: PartialEq, D: PartialEq, E: PartialEq, F: P
 }
 impl<A: Eq, B: Eq, C: Eq, D: Eq, E: Eq, F: Eq, G: Eq, H: Eq> Eq for (A, B, C, D, E, F, G, H) {}
 impl<A, B, C, D, E, F, G, H> PartialOrd for (A, B, C, D, E, F, G, H)
-where A: PartialOrd, B: PartialOrd, C: PartialOrd, D: PartialOrd, E: PartialOrd, F: PartialOrd, G: PartialOrd, H: PartialOrd
+where A: PartialOrd, B: PartialOrd, C: PartialOrd, D: PartialOrd, E: PartialOrd, F: PartialOrd, G: PartialOrd,
+    H: PartialOrd
 {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match A::partial_cmp(&self.0, &other.0) { Some(Ordering::Equal) => {} order => return order }

@@ -20,7 +20,8 @@ fn add<T: Integer>(a: T, b: T) -> T {
 }
 
 fn lt<T: Integer>(a: T, b: T) -> bool {
-    if high(a) == high(b) { low(a) < low(b) } else if T::__SIGNED { (high(a) as i64) < high(b) as i64 } else { high(a) < high(b) }
+    let high_is_less = if T::__SIGNED { (high(a) as i64) < high(b) as i64 } else { high(a) < high(b) };
+    if high(a) == high(b) { low(a) < low(b) } else { high_is_less }
 }
 
 fn is_negative<T: Integer>(a: T) -> bool { T::__SIGNED && (high(a) as i64) < 0 }

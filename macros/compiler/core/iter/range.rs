@@ -79,7 +79,11 @@ impl<T: Integer> Iterator for RangeInclusive<T> {
     }
 
     fn __excess(&self) -> usize {
-        (T::BITS >= 64 && !self.is_empty() && distance(self.start, self.end) == usize::MAX) as usize
+        if T::BITS > 64 {
+            (!self.is_empty() && distance(self.start, self.end) == usize::MAX) as usize
+        } else {
+            (T::BITS == 64 && self.start == T::MIN && self.end == T::MAX) as usize
+        }
     }
 
     fn __at(&mut self, i: usize) -> T { up_to_end(self.start + i as T, self.start, self.end) }
@@ -202,9 +206,11 @@ impl Iterator for RangeInclusive<char> {
     fn next(&mut self) -> Option<char> { pop_front(self) }
 
     fn __trim(&mut self, front: usize, back: usize) {
-        let mut ranks = RangeInclusive { start: char_rank(self.start), end: char_rank(self.end), exhausted: self.exhausted };
+        let mut ranks = char_rank(self.start)..=char_rank(self.end);
         ranks.__trim(front, back);
-        *self = RangeInclusive { start: ranked_char(ranks.start), end: ranked_char(ranks.end), exhausted: ranks.exhausted };
+        self.start = ranked_char(ranks.start);
+        self.end = ranked_char(ranks.end);
+        self.exhausted |= ranks.exhausted;
     }
 }
 

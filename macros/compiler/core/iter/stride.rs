@@ -57,7 +57,13 @@ impl<I: Iterator> Iterator for Skip<I> {
     }
 
     fn any<F: FnMut(I::Item) -> bool>(&mut self, f: F) -> bool {
-        if I::__PURE { any_loop(self, f) } else { self.inner.__pass(mem::replace(&mut self.n, 0)) == 0 && self.inner.any(f) }
+        if I::__PURE {
+            any_loop(self, f)
+        } else {
+            // By `nth`, since the user's own iterator may be able to jump.
+            let n = mem::replace(&mut self.n, 0);
+            (n == 0 || self.inner.nth(n - 1).is_some()) && self.inner.any(f)
+        }
     }
 }
 

@@ -46,7 +46,9 @@ impl<T: Integer, U: Integer> TryFrom<T> for U {
 impl<T: Integer> TryFrom<T> for bool {
     type Error = TryFromIntError;
 
-    fn try_from(x: T) -> Result<bool, TryFromIntError> { if x == 0 || x == 1 { Ok(x == 1) } else { Err(TryFromIntError) } }
+    fn try_from(x: T) -> Result<bool, TryFromIntError> {
+        if x == 0 || x == 1 { Ok(x == 1) } else { Err(TryFromIntError) }
+    }
 }
 
 /// A number of `N` bytes. Devices, like hosts, are little-endian.

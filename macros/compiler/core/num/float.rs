@@ -37,8 +37,12 @@ impl<T: Float> T {
     pub fn mul_add(self, a: T, b: T) -> T { intrinsics::mul_add(self, a, b) }
 
     pub fn powi(self, n: i32) -> T {
-        // The usual exponents are small constants, and should leave no call.
-        if n == 2 { self * self } else if n == 3 { self * (self * self) } else { intrinsics::powi(self, n) }
+        // The usual exponents are small constants, and should leave no loop.
+        if n == 2 { return self * self }
+        if n == 3 { return self * (self * self) }
+        // Not OpenCL's `pown`, which is slower, and overflows in other places than Rust's does.
+        let power = power_by_squaring(self, n.unsigned_abs());
+        if n < 0 { 1.0 / power } else { power }
     }
 
     pub fn log(self, base: T) -> T { intrinsics::ln(self) / intrinsics::ln(base) }

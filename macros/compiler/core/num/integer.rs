@@ -44,17 +44,8 @@ impl<T: Integer> T {
         (power, overflowed)
     }
 
-    pub fn pow(self, mut exp: u32) -> T {
-        // The usual exponent is a constant 2, and should leave no loop.
-        if exp == 2 { return self * self }
-        let (mut base, mut power) = (self, T::ONE);
-        while exp != 0 {
-            if exp & 1 != 0 { power *= base }
-            exp >>= 1u32;
-            base *= base;
-        }
-        power
-    }
+    // The usual exponent is a constant 2, and should leave no loop.
+    pub fn pow(self, exp: u32) -> T { if exp == 2 { self * self } else { power_by_squaring(self, exp) } }
 
     pub fn checked_add(self, rhs: T) -> Option<T> { checked(self.overflowing_add(rhs)) }
     pub fn checked_mul(self, rhs: T) -> Option<T> { checked(self.overflowing_mul(rhs)) }
@@ -82,7 +73,8 @@ impl<T: Integer> T {
 
     pub fn div_euclid(self, rhs: T) -> T {
         let quotient = self / rhs;
-        if !T::__SIGNED || self - quotient * rhs >= 0 { quotient } else if rhs > 0 { quotient - 1 } else { quotient + 1 }
+        let rounded_up = T::__SIGNED && self - quotient * rhs < 0;
+        if !rounded_up { quotient } else if rhs > 0 { quotient - 1 } else { quotient + 1 }
     }
 
     pub fn rem_euclid(self, rhs: T) -> T {
@@ -159,6 +151,16 @@ impl<T: Integer> T {
     pub fn checked_ilog2(self) -> Option<u32> { (self > 0).then(|| self.ilog2()) }
     pub fn checked_ilog10(self) -> Option<u32> { (self > 0).then(|| self.ilog(10)) }
     pub fn checked_ilog(self, base: T) -> Option<u32> { (self > 0 && base >= 2).then(|| self.ilog(base)) }
+}
+
+fn power_by_squaring<T: Number>(mut base: T, mut exp: u32) -> T {
+    let mut power = T::ONE;
+    while exp != 0 {
+        if exp & 1 != 0 { power *= base }
+        exp >>= 1u32;
+        base *= base;
+    }
+    power
 }
 
 // From the result of an `overflowing_` method to that of its kin.

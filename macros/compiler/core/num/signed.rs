@@ -26,7 +26,10 @@ impl<T: Signed> T {
     pub fn wrapping_add_unsigned(self, rhs: T::AsUnsigned) -> T { self + rhs as T }
     pub fn checked_add_unsigned(self, rhs: T::AsUnsigned) -> Option<T> { checked(self.overflowing_add_unsigned(rhs)) }
     pub fn strict_add_unsigned(self, rhs: T::AsUnsigned) -> T { strict_sum(self.overflowing_add_unsigned(rhs)) }
-    pub fn saturating_add_unsigned(self, rhs: T::AsUnsigned) -> T { saturated(self.overflowing_add_unsigned(rhs), false) }
+
+    pub fn saturating_add_unsigned(self, rhs: T::AsUnsigned) -> T {
+        saturated(self.overflowing_add_unsigned(rhs), false)
+    }
 
     pub fn overflowing_sub_unsigned(self, rhs: T::AsUnsigned) -> (T, bool) {
         let (difference, overflowed) = self.overflowing_sub(rhs as T);
@@ -36,5 +39,8 @@ impl<T: Signed> T {
     pub fn wrapping_sub_unsigned(self, rhs: T::AsUnsigned) -> T { self - rhs as T }
     pub fn checked_sub_unsigned(self, rhs: T::AsUnsigned) -> Option<T> { checked(self.overflowing_sub_unsigned(rhs)) }
     pub fn strict_sub_unsigned(self, rhs: T::AsUnsigned) -> T { strict_difference(self.overflowing_sub_unsigned(rhs)) }
-    pub fn saturating_sub_unsigned(self, rhs: T::AsUnsigned) -> T { saturated(self.overflowing_sub_unsigned(rhs), true) }
+
+    pub fn saturating_sub_unsigned(self, rhs: T::AsUnsigned) -> T {
+        saturated(self.overflowing_sub_unsigned(rhs), true)
+    }
 }

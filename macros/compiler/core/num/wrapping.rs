@@ -54,7 +54,9 @@ impl<T: Integer> BitAnd for Wrapping<T> {
     fn bitand(self, rhs: Self) -> Self { Wrapping(self.0 & rhs.0) }
 }
 impl<T: Integer> BitAndAssign for Wrapping<T> { fn bitand_assign(&mut self, rhs: Self) { *self = *self & rhs } }
-impl<T: Integer> BitAndAssign<T> for Wrapping<T> { fn bitand_assign(&mut self, rhs: T) { *self = *self & Wrapping(rhs) } }
+impl<T: Integer> BitAndAssign<T> for Wrapping<T> {
+    fn bitand_assign(&mut self, rhs: T) { *self = *self & Wrapping(rhs) }
+}
 
 impl<T: Integer> BitOr for Wrapping<T> {
     type Output = Self;
@@ -70,12 +72,22 @@ impl<T: Integer> BitXor for Wrapping<T> {
     fn bitxor(self, rhs: Self) -> Self { Wrapping(self.0 ^ rhs.0) }
 }
 impl<T: Integer> BitXorAssign for Wrapping<T> { fn bitxor_assign(&mut self, rhs: Self) { *self = *self ^ rhs } }
-impl<T: Integer> BitXorAssign<T> for Wrapping<T> { fn bitxor_assign(&mut self, rhs: T) { *self = *self ^ Wrapping(rhs) } }
+impl<T: Integer> BitXorAssign<T> for Wrapping<T> {
+    fn bitxor_assign(&mut self, rhs: T) { *self = *self ^ Wrapping(rhs) }
+}
 
-impl<T: Integer> Shl<usize> for Wrapping<T> { type Output = Self; fn shl(self, n: usize) -> Self { Wrapping(self.0 << n) } }
+impl<T: Integer> Shl<usize> for Wrapping<T> {
+    type Output = Self;
+
+    fn shl(self, n: usize) -> Self { Wrapping(self.0 << n) }
+}
 impl<T: Integer> ShlAssign<usize> for Wrapping<T> { fn shl_assign(&mut self, n: usize) { self.0 <<= n } }
 
-impl<T: Integer> Shr<usize> for Wrapping<T> { type Output = Self; fn shr(self, n: usize) -> Self { Wrapping(self.0 >> n) } }
+impl<T: Integer> Shr<usize> for Wrapping<T> {
+    type Output = Self;
+
+    fn shr(self, n: usize) -> Self { Wrapping(self.0 >> n) }
+}
 impl<T: Integer> ShrAssign<usize> for Wrapping<T> { fn shr_assign(&mut self, n: usize) { self.0 >>= n } }
 
 impl<T: Integer> Neg for Wrapping<T> { type Output = Self; fn neg(self) -> Self { Wrapping(-self.0) } }

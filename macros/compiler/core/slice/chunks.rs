@@ -197,7 +197,11 @@ impl<T> Iterator for Windows<T> {
 
     fn __slots(&self) -> usize { self.rest.len().saturating_sub(self.size - 1) }
     fn __at(&mut self, i: usize) -> &[T] { part(self.rest, i, self.size) }
-    fn __trim(&mut self, front: usize, back: usize) { self.rest = part(self.rest, front, self.rest.len() - front - back) }
+
+    fn __trim(&mut self, front: usize, back: usize) {
+        self.rest = part(self.rest, front, self.rest.len() - front - back)
+    }
+
     fn next(&mut self) -> Option<&[T]> { pop_front(self) }
 }
 

@@ -55,7 +55,9 @@ impl<T> [T] {
         (1..self.len()).all(|i| in_order(&*element(self, i - 1), &*element(self, i)))
     }
 
-    pub fn is_sorted_by_key<F: FnMut(&T) -> K, K: PartialOrd>(&self, key: F) -> bool { self.iter().is_sorted_by_key(key) }
+    pub fn is_sorted_by_key<F: FnMut(&T) -> K, K: PartialOrd>(&self, key: F) -> bool {
+        self.iter().is_sorted_by_key(key)
+    }
 }
 
 fn same_elements<A: PartialEq<B>, B>(a: &[A], b: &[B]) -> bool {
@@ -104,7 +106,10 @@ impl<T: Eq, const N: usize> Eq for [T; N] {}
 impl<T: PartialOrd> PartialOrd for [T] {
     fn partial_cmp(&self, other: &[T]) -> Option<Ordering> {
         for i in 0..intrinsics::min(self.len(), other.len()) {
-            match T::partial_cmp(element(self, i), element(other, i)) { Some(Ordering::Equal) => {} order => return order }
+            match T::partial_cmp(element(self, i), element(other, i)) {
+                Some(Ordering::Equal) => {}
+                order => return order,
+            }
         }
         Some(order(self.len(), other.len()))
     }

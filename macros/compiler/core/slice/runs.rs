@@ -1,7 +1,9 @@
 //! Iterating over a slice in pieces that its contents decide.
 
 impl<T> [T] {
-    pub fn split<P: FnMut(&T) -> bool>(&self, cuts: P) -> Separated<&[T], P> { Separated { rest: self, cuts, done: false } }
+    pub fn split<P: FnMut(&T) -> bool>(&self, cuts: P) -> Separated<&[T], P> {
+        Separated { rest: self, cuts, done: false }
+    }
 
     pub fn split_mut<P: FnMut(&T) -> bool>(&mut self, cuts: P) -> Separated<&mut [T], P> {
         Separated { rest: self, cuts, done: false }
@@ -29,7 +31,9 @@ impl<T> [T] {
         AtMost { pieces: self.split_mut(cuts), n, from_end: true }
     }
 
-    pub fn split_inclusive<P: FnMut(&T) -> bool>(&self, ends: P) -> Terminated<&[T], P> { Terminated { rest: self, ends } }
+    pub fn split_inclusive<P: FnMut(&T) -> bool>(&self, ends: P) -> Terminated<&[T], P> {
+        Terminated { rest: self, ends }
+    }
 
     pub fn split_inclusive_mut<P: FnMut(&T) -> bool>(&mut self, ends: P) -> Terminated<&mut [T], P> {
         Terminated { rest: self, ends }
@@ -100,7 +104,8 @@ impl<S: View, P: FnMut(&S::Element) -> bool> Iterator for AtMost<S, P> {
     fn next(&mut self) -> Option<S> {
         if self.n == 0 { return None }
         self.n -= 1;
-        if self.n == 0 { self.pieces.__finish() } else if self.from_end { self.pieces.next_back() } else { self.pieces.next() }
+        if self.n == 0 { return self.pieces.__finish() }
+        if self.from_end { self.pieces.next_back() } else { self.pieces.next() }
     }
 }
 

@@ -2,7 +2,11 @@
 
 impl<T> [T] {
     pub fn sort(&mut self) where T: Ord { merge_sort(self, |a, b| *a < *b) }
-    pub fn sort_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) { merge_sort(self, |a, b| compare(a, b).is_lt()) }
+
+    pub fn sort_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) {
+        merge_sort(self, |a, b| compare(a, b).is_lt())
+    }
+
     pub fn sort_by_key<K: Ord, F: FnMut(&T) -> K>(&mut self, mut key: F) { merge_sort(self, |a, b| key(a) < key(b)) }
 
     pub fn sort_unstable(&mut self) where T: Ord { heap_sort(self, |a, b| *a < *b) }

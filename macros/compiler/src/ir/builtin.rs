@@ -56,8 +56,6 @@ intrinsics! {
         Cbrt "cbrt",
         Hypot "hypot",
         Powf "powf",
-        /// Of a float and an `i32`.
-        Powi "powi",
         Exp "exp",
         Exp2 "exp2",
         ExpM1 "exp_m1",

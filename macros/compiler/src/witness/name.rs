@@ -31,6 +31,11 @@ fn name(Assumption { module, word, taken_for }: &Assumption) -> TokenStream {
         // These have no members, and other crates have derives of the same names.
         (TakenFor::Core(home), _) if &**home == "fmt" => TokenStream::new(),
         (TakenFor::Core(home), None) if matches!(&**home, "kernel" | "atomic") => only_as_in(helper("prelude", span)),
+        // Rust has an unstable `f16` of its own, with which any import would clash.
+        (TakenFor::Core(home), _) if &**home == "half" => {
+            let (module, check, half) = (module.into_iter(), helper("primitive", span), helper("half", span));
+            quote_spanned!(span=> #check::<#half::#name, #(#module::)* #name>();)
+        }
         (TakenFor::Core(home), None) => {
             let home = path(home, span);
             only_as_in(quote_spanned!(span=> ::core::#home))

@@ -12,14 +12,12 @@ enum Form {
     Native(&'static str),
     /// One function for integers and one for floats.
     ByType(&'static str, &'static str),
-    /// A function whose second argument keeps its own type.
-    Mixed(&'static str),
     Reinterpret,
     Identity,
 }
 
 fn form(builtin: Builtin) -> Form {
-    use Form::{ByType, Call, Identity, Mixed, Native, Reinterpret};
+    use Form::{ByType, Call, Identity, Native, Reinterpret};
     match builtin {
         // C's `min` of floats is undefined for a NaN, while `fmin` ignores it as Rust does.
         Builtin::Min => ByType("min", "fmin"),
@@ -43,7 +41,6 @@ fn form(builtin: Builtin) -> Form {
         Builtin::Cbrt => Call("cbrt"),
         Builtin::Hypot => Call("hypot"),
         Builtin::Powf => Call("pow"),
-        Builtin::Powi => Mixed("pown"),
         Builtin::Exp => Native("exp"),
         Builtin::Exp2 => Native("exp2"),
         Builtin::ExpM1 => Call("expm1"),
@@ -82,7 +79,6 @@ impl<'a> FunctionWriter<'a, '_> {
             Form::Identity => return self.expr(&args[0]),
             Form::Reinterpret if matches!(ty, Ty::Bool) || *result == Ty::Bool => return self.cast(&args[0], result),
             Form::Reinterpret => return Code::call(&format!("as_{}", number_name(result)), &[self.exact(&args[0])]),
-            Form::Mixed(function) => return Code::call(function, &[self.exact(&args[0]), self.exact(&args[1])]),
             Form::Native(function) if self.unit.program.kernel.fast_math && *ty == Ty::F32 => {
                 &format!("native_{function}")
             }
