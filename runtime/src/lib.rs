@@ -34,6 +34,9 @@ mod os;
 mod proof;
 mod properties;
 mod sync;
+#[allow(unsafe_code, reason = "`#[device]` implements `Element`")]
+mod vector;
+mod view;
 mod witness;
 mod work;
 
@@ -49,6 +52,8 @@ pub use kernel::*;
 pub use launch::{Check, Explanation, KernelInfo, Pending};
 pub use oxcl_macros::{device, host, kernel};
 pub use properties::{DeviceKind, Feature, Properties};
+pub use vector::{Vec2, Vec3, Vec4};
+pub use view::{View2, View3};
 pub use work::{Local, Plan, Size, Work, round_up};
 
 /// What nearly every program needs: `use oxcl::prelude::*;`.
