@@ -1,7 +1,10 @@
 //! Kernels against plain Rust, on the device that `OXCL_DEVICE` picks.
 
 mod address_spaces;
+mod atomics;
 mod buffers;
+mod collectives;
+mod core_library;
 mod emitted;
 mod gathering;
 mod host_checked;
@@ -13,3 +16,4 @@ mod names;
 mod semantics;
 mod structs_of_slices;
 mod traps;
+mod vectors_and_views;
