@@ -67,6 +67,10 @@ fn a_fault_in_a_helper_ends_every_caller() -> Result<()> {
 #[device]
 const GROUP: usize = 6;
 
+/// The stage after the last barrier.
+#[device]
+const LAST: u32 = 60;
+
 /// A place where the launch can choose to have one item fault.
 #[device]
 fn pass(stage: u32, traps: &[u32]) -> u32 {
@@ -94,8 +98,17 @@ fn exchange(x: u32, wanted: bool, traps: &[u32]) -> u32 {
 }
 
 #[kernel(local_size = GROUP)]
-fn stages(rounds: u32, traps: &[u32], out: &mut [u32]) {
-    let mut x = exchange(pass(0, traps), rounds > 0, traps);
+fn branches(wanted: bool, traps: &[u32], out: &mut [u32]) {
+    let mut x = exchange(pass(0, traps), wanted, traps);
+    if group_id(0) == 0 {
+        x = group::broadcast(x + pass(50, traps), 1);
+    }
+    out[global_id(0)] = x + pass(LAST, traps);
+}
+
+#[kernel(local_size = GROUP)]
+fn loops(rounds: u32, traps: &[u32], out: &mut [u32]) {
+    let mut x = 0;
     for round in 0..rounds {
         x += pass(10 + round, traps);
         if round == 3 {
@@ -109,38 +122,72 @@ fn stages(rounds: u32, traps: &[u32], out: &mut [u32]) {
         x += pass(30 + round, traps);
     }
     let mut left = 2;
+    // SAFETY: `pass` returns its first argument, which is uniform.
     while unsafe { assume_uniform(pass(40 + left, traps)) } > 40 {
         barrier();
         left -= 1;
     }
-    if group_id(0) == 0 {
-        x = group::sum(x + pass(50, traps));
-    }
-    out[global_id(0)] = x + pass(60, traps);
+    out[global_id(0)] = x + pass(LAST, traps);
 }
 
-#[test]
-fn a_group_leaves_together_from_anywhere() -> Result<()> {
+/// Checks a launch without a fault, then has an item of the first group fault at each stage.
+fn stops_at(
+    stages: &[u32],
+    expected: [u32; 2 * GROUP],
+    launch: impl Fn(&Buffer<u32>, &mut Buffer<u32>) -> Result<()>,
+) -> Result<()> {
     let dev = device();
     let mut out = dev.zeros::<u32>(2 * GROUP)?;
-    stages::launch(dev, 2 * GROUP, 9, &dev.upload(&[])?, &mut out)?;
-    let own = |item: u32| 1 + item % 2 * 2 + 46 + 63 + if item == 0 { 0 } else { 93 };
-    let first_group = (0..6).map(|item| own(item) + 50).sum::<u32>() + 60;
-    assert_eq!(out.to_vec()?, (0..12).map(|i| if i < 6 { first_group } else { own(i - 6) + 60 }).collect::<Vec<_>>());
-
-    for stage in [0, 1, 2, 10, 13, 20, 22, 30, 32, 42, 40, 50, 60] {
+    launch(&dev.upload(&[99, 0])?, &mut out)?;
+    assert_eq!(out.to_vec()?, expected);
+    for &stage in stages {
         for item in [1, 5] {
             out.fill(0)?;
-            let fault = fault_of(stages::launch(dev, 2 * GROUP, 9, &dev.upload(&[stage, item])?, &mut out));
-            assert_eq!((fault.message, fault.item[0]), (format!("stage {stage}"), item as usize));
-            let stopped = if stage == 60 { item as usize..item as usize + 1 } else { 0..GROUP };
+            let fault = fault_of(launch(&dev.upload(&[stage, item as u32])?, &mut out));
+            assert_eq!((fault.message, fault.item[0]), (format!("stage {stage}"), item));
+            let stopped = if stage == LAST { item..item + 1 } else { 0..GROUP };
             assert!(out.slice(stopped).to_vec()?.iter().all(|&x| x == 0), "an item ran on after stage {stage}");
         }
     }
+    Ok(())
+}
 
-    // The item that would fault later never gets there.
-    let fault = fault_of(stages::launch(dev, GROUP, 9, &dev.upload(&[11, 0, 20, 4])?, &mut out));
-    assert_eq!((fault.message.as_str(), fault.item[0]), ("stage 20", 4));
+#[test]
+fn a_group_leaves_its_branches_together() -> Result<()> {
+    let expected = [113, 113, 113, 113, 113, 113, 61, 63, 61, 63, 61, 63];
+    stops_at(&[0, 1, 2, 50, LAST], expected, |traps, out| branches::launch(device(), 2 * GROUP, true, traps, out))
+}
+
+#[test]
+fn a_group_leaves_its_loops_together() -> Result<()> {
+    let expected = std::array::from_fn(|item| 46 + 63 + if item % GROUP == 0 { 0 } else { 93 } + LAST);
+    let stages = [10, 13, 20, 22, 30, 32, 42, 40, LAST];
+    stops_at(&stages, expected, |traps, out| loops::launch(device(), 2 * GROUP, 9, traps, out))
+}
+
+/// All the items leave, or none does. After that they part ways.
+#[kernel(local_size = GROUP)]
+fn leaves_early(stop_at: u32, out: &mut [u32]) {
+    let i = local_id(0);
+    if group::broadcast(i as u32, 2) == stop_at {
+        return;
+    }
+    barrier();
+    if i % 2 == 0 {
+        if i >= out.len() {
+            return;
+        }
+        out[i] = 7;
+    }
+}
+
+#[test]
+fn items_part_ways_after_a_barrier_that_may_be_skipped() -> Result<()> {
+    let mut out = device().zeros::<u32>(4)?;
+    leaves_early::launch(device(), GROUP, 2, &mut out)?;
+    assert_eq!(out.to_vec()?, [0; 4]);
+    leaves_early::launch(device(), GROUP, 9, &mut out)?;
+    assert_eq!(out.to_vec()?, [7, 0, 7, 0]);
     Ok(())
 }
 

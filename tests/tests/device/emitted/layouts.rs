@@ -118,9 +118,9 @@ fn flip(mut master: bool, mut switches: Switches, pair: [bool; 2], #[each] out: 
 }
 
 #[test]
-fn bools_arrive_as_bytes() -> Result<()> {
+fn bools_arrive_as_bytes_and_each_item_has_its_own() -> Result<()> {
     let mut out = device().zeros::<[u8; 3]>(3)?;
     flip::launch(device(), 3, true, Switches { on: [true, false, true], level: 257 }, [true, false], &mut out)?;
-    assert_eq!(out.to_vec()?, [[0, 0, 1], [0, 1, 0], [0, 0, 1]]);
+    assert_eq!(out.to_vec()?, [[0, 0, 1], [0, 1, 1], [0, 0, 0]]);
     Ok(())
 }

@@ -5,14 +5,20 @@ use std::process::Command;
 use oxcl::prelude::*;
 use oxcl_tests::device;
 
+#[device]
+fn spell(letter: char) {
+    println!("> {letter}{}", 'ß');
+    println!("> {letter}!");
+}
+
 #[kernel]
 fn speak(small: i8, big: u64, half: f32, yes: bool, letter: char) {
     println!("> 100% \"text\" \\n %s %n ??/ /* größe */ {{}}");
     println!("> {small} {big} {} {half} {yes} {}", -(big as i64), !yes);
     println!("> {small:5}|{small:<5}|{small:05}|{:+}|{small:x}|{big:#X}|{:#06x}|{:#o}", -small, 0u8, 8u16);
     println!("> {half:.3}|{half:8.1}|{:+}|{}", half * 2.0, half / 5.0);
-    println!("> {letter}{}", 'ß');
-    println!("> {letter}!");
+    spell(letter);
+    spell(if yes { '🦀' } else { '€' });
 }
 
 const EXPECTED: &str = r#"> 100% "text" \n %s %n ??/ /* größe */ {}
@@ -20,7 +26,9 @@ const EXPECTED: &str = r#"> 100% "text" \n %s %n ??/ /* größe */ {}
 >    -3|-3   |-0003|+3|fd|0x1000000000A|0x0000|0o10
 > 0.500|     0.5|+1|0.1
 > aß
-> a!"#;
+> a!
+> 🦀ß
+> 🦀!"#;
 
 #[test]
 fn output_is_rusts() {

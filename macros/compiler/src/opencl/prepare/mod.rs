@@ -3,6 +3,7 @@
 mod array_calls;
 mod array_values;
 mod build;
+mod by_value;
 
 mod deferred;
 mod faults;
@@ -39,6 +40,7 @@ pub fn run(program: &Program, tables: &Tables) -> Prepared {
     let mut program = program.clone();
     let functions = program.module.reachable(program.kernel.entry);
     let table_params = hidden_tables::run(&mut program, &functions, tables);
+    by_value::run(&mut program.module.functions[program.kernel.entry]);
     let results = array_calls::run(&mut program, &functions);
     for &id in &functions {
         let is_entry = id == program.kernel.entry;
@@ -48,7 +50,7 @@ pub fn run(program: &Program, tables: &Tables) -> Prepared {
     let mut local_memory = local_memory::share(&mut program);
     let sites = faults::run(&mut program, &functions);
     let failure_flags = regions::run(&mut program, &sites);
-    rejoin::run(&mut program.module.functions[program.kernel.entry]);
+    rejoin::run(&mut program.module.functions[program.kernel.entry], failure_flags);
     local_memory.extend(failure_flags.map(|flags| Slot { members: vec![flags] }));
     for &id in &functions {
         jumps::run(&mut program.module.functions[id]);

@@ -14,16 +14,18 @@
 
 use super::build::{is_barrier, when};
 use super::deferred::{Deferred, has_exit};
-use crate::ir::{self, BinaryOp, Block, Effect, Expr, ExprKind, Function, Jump, Query, Stmt, StmtKind, Ty};
+use crate::ir::{
+    self, BinaryOp, Block, Effect, Expr, ExprKind, Function, Jump, LocalMemoryId, Query, Stmt, StmtKind, Ty,
+};
 use crate::opencl::layout::{holds, is_array};
 use crate::span::Span;
 
-pub fn run(entry: &mut Function) {
+pub fn run(entry: &mut Function, failure_flags: Option<LocalMemoryId>) {
     if !ir::any_stmt(&entry.body, &mut is_barrier) {
         return;
     }
     let (span, body) = (entry.span, std::mem::take(&mut entry.body));
-    let mut pass = Pass { function: entry, span };
+    let mut pass = Pass { function: entry, failure_flags, span };
     let (mut body, tail) = pass.up_to_tail(body);
     if has_exit(&body) {
         pass.close(tail, Some(Jump::Return), &mut Deferred::new(span), &mut body);
@@ -36,6 +38,7 @@ pub fn run(entry: &mut Function) {
 
 struct Pass<'a> {
     function: &'a mut Function,
+    failure_flags: Option<LocalMemoryId>,
     span: Span,
 }
 
@@ -44,6 +47,10 @@ impl Pass<'_> {
     fn up_to_tail(&mut self, block: Block) -> (Block, Block) {
         let (mut out, mut region) = (Vec::new(), Vec::new());
         for stmt in block {
+            if self.tests_for_failure(&stmt) {
+                out.push(stmt);
+                continue;
+            }
             if !ir::any_stmt(std::slice::from_ref(&stmt), &mut is_barrier) {
                 region.push(stmt);
                 continue;
@@ -57,6 +64,13 @@ impl Pass<'_> {
             }
         }
         (out, region)
+    }
+
+    /// Whether it is the test that `regions` puts straight after a barrier, which is known to be uniform.
+    fn tests_for_failure(&self, stmt: &Stmt) -> bool {
+        let mut is_flags =
+            |expr: &Expr| matches!(expr.kind, ExprKind::LocalMemory(memory) if Some(memory) == self.failure_flags);
+        matches!(&stmt.kind, StmtKind::If(condition, ..) if condition.any(&mut is_flags))
     }
 
     /// A barrier follows, so all items take the same jumps out of this region. They may branch on the way to one.
@@ -77,17 +91,21 @@ impl Pass<'_> {
         let repeats = stmt.label().filter(|_| !matches!(stmt.kind, StmtKind::Block(..)));
         let (at_end, leave) = (repeats.map(Jump::Continue).or(stmt.label().map(Jump::Break)), repeats.map(Jump::Break));
         let mut jumps = Deferred::new(self.span);
+        let block_label = stmt.label().filter(|_| repeats.is_none());
         stmt.blocks_mut(|block| {
             let (mut done, mut tail) = self.up_to_tail(std::mem::take(block));
             // All items take a last jump that all reach, or leave a loop that would otherwise bring them to a barrier.
             let is_uniform = |last: &Stmt| Jump::of(last).is_some() || leave.is_some() && plain_exit(last) == leave;
             let ends_uniformly = tail.split_last().is_some_and(|(last, before)| is_uniform(last) && !has_exit(before));
             let last = tail.pop_if(|_| ends_uniformly);
+            let is_only_way_out = block_label.is_some_and(|label| !ir::breaks_to(&done, label));
             self.close(tail, at_end, &mut jumps, &mut done);
             if let Some((leave, is_pending)) = leave.zip(jumps.is_pending()) {
                 done.push(when(is_pending, vec![Stmt::new(leave.kind(), self.span)]));
             }
             done.extend(last);
+            // The one after the block serves, unless other jumps lead there too.
+            done.pop_if(|last| is_only_way_out && is_rejoin(last));
             *block = done;
         });
         out.extend(jumps.reset());

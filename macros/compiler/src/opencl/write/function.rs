@@ -89,6 +89,10 @@ impl<'a, 'u> FunctionWriter<'a, 'u> {
             None => format!("void {declarator}"),
         };
         let mut lines = Lines::default();
+        // PoCL 3.1 crashes on a `printf` in a function that it has not inlined.
+        if self.facts.summaries.function(self.id).prints.is_some() {
+            lines.line("__attribute__((always_inline))");
+        }
         lines.line(&format!("static {declaration} {{"));
         lines.text
     }

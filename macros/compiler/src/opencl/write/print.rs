@@ -141,7 +141,8 @@ impl<'a> FunctionWriter<'a, '_> {
     }
 }
 
-const PRINT_CHAR: &str = r#"static void oxcl_print_char(uint c) {
+const PRINT_CHAR: &str = r#"__attribute__((always_inline))
+static void oxcl_print_char(uint c) {
     const uint last = 0x80 | (c & 63), second = 0x80 | (c >> 6 & 63), third = 0x80 | (c >> 12 & 63);
     if (c < 0x80) printf("%c", c);
     else if (c < 0x800) printf("%c%c", 0xc0 | c >> 6, last);
