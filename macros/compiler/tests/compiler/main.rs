@@ -5,6 +5,7 @@ mod check;
 mod core_library;
 mod error_index;
 mod mutation;
+mod opencl;
 mod simplify;
 mod syntax;
 

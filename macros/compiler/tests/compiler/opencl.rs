@@ -1,0 +1,132 @@
+//! What the C must and must not contain, where no result on a device would show the difference.
+
+use oxcl_compiler::diagnostic::{Diagnostic, Topic};
+use oxcl_compiler::opencl::Output;
+use oxcl_compiler::span::Spans;
+use oxcl_compiler::{lower, pipeline, syntax};
+
+fn compile(source: &str) -> Result<Output, Vec<Diagnostic>> {
+    let loaded = syntax::load(&format!("use oxcl::prelude::*; {source}"), &mut Spans::default())?;
+    Ok(pipeline::compile(&lower::context(&loaded.units), loaded.kernels[0], 0)?.c)
+}
+
+fn c_of(source: &str) -> String {
+    compile(source).expect("the kernel compiles").checked.to_string()
+}
+
+/// The kernel alone, without what it calls.
+fn kernel_of(source: &str) -> String {
+    let text = c_of(source);
+    text[text.find("__kernel").expect("there is a kernel")..].into()
+}
+
+#[test]
+fn a_reference_with_two_spaces_names_both_origins() {
+    let helpers = "#[device] fn either<'a>(c: bool, a: &'a [u32], b: &'a [u32]) -> &'a [u32] { if c { a } else { b } }
+        #[device] struct Holder<'a> { of: &'a [u32] }";
+    for body in [
+        "let p = if c { x } else { &own[..] }; *out = p[1];",
+        "let mut p = x; for _ in 0..*out { *out += p[1]; p = &own; }",
+        "*out = either(c, x, &own)[1];",
+        "*out = [x, &own][c as usize][1];",
+        "let mut h = Holder { of: x }; if c { h.of = &own } *out = h.of[1];",
+    ] {
+        let source = format!(
+            "{helpers} #[kernel] fn k(c: bool, x: &[u32], #[each] out: &mut u32) {{ let own = [*out; 2]; {body} }}"
+        );
+        let errors = compile(&source).expect_err(body);
+        let [error] = &errors[..] else { panic!("{body}: {errors:?}") };
+        assert_eq!((error.topic, error.notes.len()), (Topic::TwoSpaces, 2), "{body}");
+        let message = &error.message;
+        assert!(message.contains("`x`, in global memory") && message.contains("`own`, in private memory"), "{message}");
+    }
+}
+
+#[test]
+fn a_helper_has_one_copy_for_each_combination_of_spaces() {
+    let c = c_of(
+        "#[device] fn total(values: &[u32]) -> u32 { values.iter().sum() }
+        #[kernel] fn k(x: &[u32], y: &[u32], #[each] out: &mut u32) { *out = total(x) + total(y) + total(&[*out; 3]); }",
+    );
+    assert_eq!(
+        (c.matches("static uint total_global(").count(), c.matches("static uint total_private(").count()),
+        (1, 1)
+    );
+}
+
+#[test]
+fn only_racy_loads_that_steer_an_access_are_volatile() {
+    for (body, count) in [
+        ("out[i] = fixed[racy[i] as usize];", 1),
+        ("out[i] = fixed[(racy[i] as usize).min(3)] + racy[i + 1];", 1),
+        ("out[i] = 100 / racy[i];", 1),
+        ("let pair = [racy[i], 0]; out[i] = fixed[pair[i % 2] as usize];", 1),
+        ("out[i] = fixed[mixed(racy[i]) as usize];", 1),
+        ("if i < racy[0] as usize { out[i] = 1 }", 1),
+        ("out[i] = racy[fixed[i] as usize];", 0),
+        ("out[i] += racy[i] * 2;", 0),
+    ] {
+        let c = kernel_of(&format!(
+            "#[device] fn mixed(x: u32) -> u32 {{ (0..9).fold(x, |a, b| a * a ^ b) }}
+            #[kernel] fn k(fixed: &[u32], racy: &mut [u32], out: &mut [u32]) {{ let i = global_id(0); {body} }}"
+        ));
+        assert_eq!(c.matches("volatile").count(), count, "{c}");
+    }
+}
+
+#[test]
+fn memory_that_items_share_is_never_restrict() {
+    let params = "x: &[u32], y: &mut [u32], z: &[Atomic<u32>]";
+    let body = "y[global_id(0)] = x[0] + z[0].fetch_add(1);";
+    let alone = kernel_of(&format!("#[kernel] fn k({params}) {{ {body} }}"));
+    let together = kernel_of(&format!("#[kernel] fn k({params}) {{ barrier(); {body} }}"));
+    let restricted = |c: &str| ["x", "y", "z"].map(|name| c.contains(&format!("restrict {name},")));
+    assert_eq!((restricted(&alone), restricted(&together)), ([true, true, false], [true, false, false]));
+}
+
+#[test]
+fn faults_add_no_barrier_that_is_not_needed() {
+    let barriers = |body: &str| {
+        let source = format!("#[kernel] fn k(n: u32, x: &mut [u32]) {{ let i = global_id(0); {body} }}");
+        kernel_of(&source).matches("barrier(").count()
+    };
+    assert_eq!(barriers("barrier(); x[i] = 1;"), 1);
+    assert_eq!(barriers("barrier(); x[i] = 1; barrier(); x[i + 1] = 2; barrier();"), 3);
+    assert_eq!(barriers("for _ in 0..n { x[i] += 1; barrier(); }"), 2, "one more, after the flags are cleared");
+}
+
+#[test]
+fn local_arrays_share_only_if_their_lives_are_apart() {
+    let bytes = |body: &str| {
+        let source = format!(
+            "#[kernel(local_size = 4)] fn k(n: u32, out: &[Atomic<u32>; 1]) {{
+                let i = local_id(0);
+                #[local] let mut a: [u32; 1000] = uninit();
+                a[i] = n; barrier();
+                {body}
+            }}"
+        );
+        let b = "#[local] let mut b: [u32; 1000] = uninit(); b[i] = 2; barrier(); out[0].fetch_add(b[3 - i]);";
+        compile(&source.replace('B', b)).expect("the kernel compiles").local_bytes
+    };
+    assert_eq!(bytes("out[0].fetch_add(a[3 - i]); B"), 4000);
+    assert_eq!(bytes("B out[0].fetch_add(a[3 - i]);"), 8000);
+    assert_eq!(bytes("let p = if i < 2 { &a[0] } else { &a[1] }; B out[0].fetch_add(*p);"), 8000);
+    assert_eq!(bytes("for _ in 0..n { out[0].fetch_add(a[3 - i]); barrier(); B barrier(); }"), 8000);
+}
+
+#[test]
+fn only_fast_math_loosens_floats() {
+    let body = "fn k(x: f32, #[each] out: &mut f32) { *out = x * x + x.sqrt(); }";
+    let (strict, fast) = (c_of(&format!("#[kernel] {body}")), c_of(&format!("#[kernel(fast_math)] {body}")));
+    assert!(strict.contains("FP_CONTRACT OFF") && !strict.contains("native_"), "{strict}");
+    assert!(fast.contains("FP_CONTRACT ON") && fast.contains("native_sqrt(x)"), "{fast}");
+}
+
+#[test]
+fn a_loop_that_does_nothing_is_kept() {
+    assert!(
+        kernel_of("#[kernel] fn k(n: u32, #[each] out: &mut u32) { while n > 3 {} *out = n; }")
+            .contains("oxcl_spin();")
+    );
+}
