@@ -138,10 +138,10 @@ impl Body<'_, '_> {
                             let items = self.nested_items(inner, items.iter_mut().collect());
                             tokens.extend(quote!(#(#attributes)* #vis mod #name { #items }));
                         }
-                        None => module.to_tokens(&mut tokens),
+                        None => tokens.extend(quote!(#[allow(unsafe_op_in_unsafe_fn)] #module)),
                     }
                 }
-                item => item.to_tokens(&mut tokens),
+                item => tokens.extend(quote!(#[allow(unsafe_op_in_unsafe_fn)] #item)),
             }
         }
         let checks = self.witness.scope(scope, items.into_iter());

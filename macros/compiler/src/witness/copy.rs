@@ -48,7 +48,8 @@ impl Witness<'_> {
         let def = self.def(&signature.ident)?;
         let before = self.checked_body(def, scope, |body| body.visit_block_mut(block))?;
         let signature = Signature { constness: None, ident: self.name_of_copy(def), ..signature.clone() };
-        Some(quote!(#signature { #before loop {}; #block }))
+        let lints = as_in_the_original(&signature);
+        Some(quote!(#lints #signature { #before loop {}; #block }))
     }
 
     fn constant(&mut self, name: &Ident, ty: &syn::Type, value: &mut syn::Expr, scope: ScopeId) -> Option<TokenStream> {
@@ -143,7 +144,8 @@ impl Witness<'_> {
             signature.inputs = receiver.into_iter().collect();
             body = quote!({ loop {}; let _ = |#(#others),*| #result #body; });
         }
-        let definition = quote!(#signature { #before #body });
+        let lints = as_in_the_original(&signature);
+        let definition = quote!(#lints #signature { #before #body });
         for input in &mut signature.inputs {
             match input {
                 FnArg::Receiver(receiver) => receiver.mutability = None,
@@ -173,6 +175,11 @@ fn allowed(attributes: &[Attribute]) -> TokenStream {
     let lints =
         lists.filter(|list| list.path.is_ident("allow") || list.path.is_ident("expect")).map(|list| &list.tokens);
     quote!(#(#[allow(#lints)])*)
+}
+
+/// rustc words a missing `unsafe` block by the level of this lint, and shows it once only if the words are the same.
+fn as_in_the_original(signature: &Signature) -> Option<TokenStream> {
+    matches!(signature.safety, syn::Safety::Default).then(|| quote!(#[deny(unsafe_op_in_unsafe_fn)]))
 }
 
 /// Whether there is a `?Sized` in the generics.

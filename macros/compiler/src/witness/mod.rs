@@ -79,6 +79,7 @@ impl Witness<'_> {
         // The user has heard from the lints about the original.
         quote! {
             #[allow(warnings, unused, deprecated, non_local_definitions, nonstandard_style, overflowing_literals, unstable_name_collisions)]
+            #[allow(unsafe_op_in_unsafe_fn)]
             #[allow(clippy::all, clippy::cargo, clippy::nursery, clippy::pedantic, clippy::restriction)]
             const _: () = {
                 use #oxcl::__private::witness as __oxcl;

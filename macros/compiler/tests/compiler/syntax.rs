@@ -82,15 +82,18 @@ fn cleaning_leaves_a_nested_kernel_its_marks() {
     assert_eq!(syntax::clean(marked, &quote!(oxcl)).to_string(), cleaned.to_string());
 }
 
-/// The topics of the errors in a kernel with this body, compiled on a stack as big as rustc's.
-fn compile(body: String) -> Vec<Topic> {
+/// Compiles a kernel with each body, on a stack as big as rustc's.
+fn assert_errors(bodies: Vec<String>, expected: &'static [Topic]) {
     let work = move || {
-        let text = format!("#[kernel] fn k(x: u32, v: &[u32], #[each] y: &mut u32) {{ {body} }}");
-        let compiled = syntax::load(&text, &mut Spans::default())
-            .and_then(|loaded| pipeline::compile(&lower::context(&loaded.units), loaded.kernels[0], 0));
-        compiled.err().unwrap_or_default().iter().map(|error| error.topic).collect()
+        for body in bodies {
+            let text = format!("#[kernel] fn k(x: u32, v: &[u32], #[each] y: &mut u32) {{ {body} }}");
+            let compiled = syntax::load(&text, &mut Spans::default())
+                .and_then(|loaded| pipeline::compile(&lower::context(&loaded.units), loaded.kernels[0], 0));
+            let topics: Vec<Topic> = compiled.err().unwrap_or_default().iter().map(|error| error.topic).collect();
+            assert_eq!(topics, expected, "{body:.80}");
+        }
     };
-    std::thread::Builder::new().stack_size(8 << 20).spawn(work).unwrap().join().unwrap()
+    std::thread::Builder::new().stack_size(8 << 20).spawn(work).unwrap().join().unwrap();
 }
 
 /// Bodies that nest `n` deep.
@@ -123,9 +126,7 @@ fn chained(n: usize) -> [String; 5] {
 
 #[test]
 fn code_within_the_limits_compiles() {
-    for body in nested(88).into_iter().chain(chained(300)) {
-        assert_eq!(compile(body.clone()), [], "{:.80}", body);
-    }
+    assert_errors(nested(88).into_iter().chain(chained(490)).collect(), &[]);
 }
 
 #[test]
@@ -133,7 +134,8 @@ fn code_past_the_limits_is_refused() {
     let unparsable =
         ["x = ", "a @ ", "if ", "match ", "-|a, b| ", "A<B, ", "fn() -> ", ".. ", "&'a "].map(|open| open.repeat(5000));
     let long_path = format!("use {}b;", "a::".repeat(5000));
-    for body in nested(100).into_iter().chain(chained(600)).chain(chained(5000)).chain(unparsable).chain([long_path]) {
-        assert_eq!(compile(body.clone()), [Topic::Limit], "{:.80}", body);
-    }
+    assert_errors(
+        nested(100).into_iter().chain(chained(600)).chain(chained(5000)).chain(unparsable).chain([long_path]).collect(),
+        &[Topic::Limit],
+    );
 }

@@ -43,10 +43,9 @@ fn read() -> Core {
     let mut items = Vec::new();
     let mut library = Library::default();
     for (file, text) in FILES {
-        let parsed =
-            text.parse().map_err(syn::Error::from).and_then(|tokens| syn::parse2(outline::cut(tokens, &mut outlined)));
+        let parsed = syn::parse_str(&outline::cut(text, &mut outlined));
         let parsed: syn::File =
-            parsed.unwrap_or_else(|error| panic!("core/{file}.rs:{}: {error}", error.span().start().line));
+            parsed.unwrap_or_else(|error| panic!("core/{file}.rs: {error}, at {:?}", error.span().source_text()));
         flatten(file.split('/').next().unwrap_or(file).into(), parsed.items, &mut items, &mut library);
     }
 
@@ -92,8 +91,8 @@ fn flatten(module: Name, items: Vec<syn::Item>, into: &mut Vec<(Name, syn::Item)
 }
 
 pub(super) fn read_body(deferred: Deferred) -> Body {
-    let text = deferred.text.clone();
-    let function = syn::parse_str(&text).unwrap_or_else(|error| panic!("error in core: {error}, in {text}"));
+    let text = deferred.text;
+    let function = syn::parse_str(text).unwrap_or_else(|error| panic!("error in core: {error}, in {text}"));
     let mut spans = Spans::default();
     let mut reader = Reader::new(&mut spans, &get().library);
     let body = reader.deferred_body(deferred, &function);

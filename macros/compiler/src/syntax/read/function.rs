@@ -17,8 +17,7 @@ use crate::syntax::names::Word;
 
 /// A function of `core` whose body has yet to be read, and what is in scope there.
 pub struct Deferred {
-    /// A function with the same parameters and body.
-    pub text: String,
+    pub text: &'static str,
     pub module: Name,
     parameters: Vec<Name>,
     self_type: Option<Base>,
@@ -102,7 +101,7 @@ impl Reader<'_> {
         let (Some(module), Some(number)) = (self.in_core.clone(), core::outline::number(block)) else {
             return Some(ready(self.function_body(inputs, block)));
         };
-        let text = self.outlined[number].take()?;
+        let text = self.outlined[number]?;
         let deferred = Deferred {
             text,
             module,

@@ -43,7 +43,7 @@ pub(super) struct Reader<'a> {
     /// The module of `core` that is being read, if any.
     pub in_core: Option<Name>,
     /// The text of each function that was cut out of `core`.
-    pub outlined: Vec<Option<String>>,
+    pub outlined: Vec<Option<&'static str>>,
     pub parsed: Parsed,
     scopes: Scopes,
     scope: ScopeId,

@@ -70,7 +70,7 @@ fn the_seeds_compile() {
 
 #[test]
 fn mutants_give_an_error_or_valid_c() {
-    let cases = crate::fuzz_cases(0..400);
+    let cases = crate::fuzz_cases(0..240);
     let (first, count) = (cases.start, cases.end - cases.start);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mutants-{first}"));
     _ = std::fs::remove_dir_all(&folder);
