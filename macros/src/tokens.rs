@@ -60,13 +60,6 @@ pub fn contents(group: &TokenTree) -> TokenStream {
     group.stream()
 }
 
-/// `group` with other contents.
-pub fn refill(group: &Group, contents: TokenStream) -> TokenTree {
-    let mut refilled = Group::new(group.delimiter(), contents);
-    refilled.set_span(group.span());
-    refilled.into()
-}
-
 /// An expression for `value`.
 pub fn option(value: Option<impl ToTokens>) -> TokenStream {
     match value {

@@ -17,7 +17,7 @@ use self::modules::Additions;
 use crate::gather::bundle::{Bundle, Link, UnitId};
 use crate::gather::path::{MacroPath, surroundings};
 use crate::gather::{export, link};
-use crate::tokens::{Oxcl, Reader, braced, refill};
+use crate::tokens::{Oxcl, Reader, braced};
 use crate::{identity, report};
 
 pub fn begin(oxcl: &Oxcl, options: TokenStream, item: TokenStream) -> TokenStream {
@@ -138,7 +138,7 @@ fn repr_of(parsed: &Parsed, module: &[Ident], name: &Ident) -> Option<Repr> {
 fn without_dollars(tokens: TokenStream) -> TokenStream {
     let replace = |tree| match tree {
         TokenTree::Punct(punct) if punct.as_char() == '$' => Punct::new('@', Spacing::Alone).into(),
-        TokenTree::Group(group) => refill(&group, without_dollars(group.stream())),
+        TokenTree::Group(group) => syntax::refill(&group, without_dollars(group.stream())),
         other => other,
     };
     tokens.into_iter().map(replace).collect()

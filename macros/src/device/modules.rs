@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use oxcl_compiler::syntax::refill;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-
-use crate::tokens::refill;
 
 /// The names from the marked module down. None at all is the scope around the marked item.
 pub type ModulePath = Vec<Ident>;

@@ -140,7 +140,7 @@ fn exported(unique: &Ident, answer: &TokenStream, name: &impl ToTokens) -> Token
     let definition = answering(unique, answer);
     quote! {
         #[doc(hidden)]
-        #[allow(non_local_definitions)]
+        #[allow(non_local_definitions, clippy::crate_in_macro_def)]
         #[macro_export]
         #definition
         #[doc(hidden)]

@@ -17,16 +17,12 @@ pub fn write(
     valid: bool,
 ) -> TokenStream {
     let (visibility, name) = (&kernel.vis, &kernel.sig.ident);
-    let (mut params, mut arguments) = (Vec::new(), Vec::new());
-    for param in &kernel.sig.generics.params {
-        match param {
-            GenericParam::Type(syn::TypeParam { ident, .. }) => (params.push(quote!(#ident)), arguments.push(ident)),
-            GenericParam::Const(syn::ConstParam { ident, ty, .. }) => {
-                (params.push(quote!(const #ident: #ty)), arguments.push(ident))
-            }
-            GenericParam::Lifetime(_) => continue,
-        };
-    }
+    let generics = kernel.sig.generics.params.iter().filter_map(|param| match param {
+        GenericParam::Type(syn::TypeParam { ident, .. }) => Some((quote!(#ident), ident)),
+        GenericParam::Const(syn::ConstParam { ident, ty, .. }) => Some((quote!(const #ident: #ty), ident)),
+        GenericParam::Lifetime(_) => None,
+    });
+    let (params, arguments): (Vec<_>, Vec<_>) = generics.unzip();
     let types = kernel.sig.generics.type_params().map(|param| &param.ident);
     let own_bounds = own_bounds(kernel);
     let is_instance = (!params.is_empty()).then(|| quote!(Self: #oxcl::Kernel,));

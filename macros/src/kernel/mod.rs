@@ -20,7 +20,7 @@ use crate::gather::bundle::{Bundle, UnitId};
 use crate::gather::path::MacroPath;
 use crate::gather::{link, lookup};
 use crate::report;
-use crate::tokens::{Oxcl, Reader, braced};
+use crate::tokens::{Oxcl, Reader, braced, contents};
 
 pub fn begin(oxcl: &Oxcl, options: TokenStream, item: TokenStream) -> TokenStream {
     let mut spans = Spans::default();
@@ -61,8 +61,7 @@ pub fn begin(oxcl: &Oxcl, options: TokenStream, item: TokenStream) -> TokenStrea
 
 pub fn finish(oxcl: &Oxcl, mut goal: Reader, bundle: &Bundle) -> TokenStream {
     let (name, mut spans) = (goal.ident(), Spans::default());
-    let parsed =
-        syntax::parse(Role::Kernel(goal.group()), crate::tokens::contents(&bundle.records[0].source), &mut spans);
+    let parsed = syntax::parse(Role::Kernel(goal.group()), contents(&bundle.records[0].source), &mut spans);
     compile(oxcl, &name, parsed, spans, bundle)
 }
 

@@ -15,7 +15,7 @@ use proc_macro2::{Ident, TokenStream};
 
 pub use load::{Loaded, load};
 pub use source::Source;
-pub use tokens::{clean, parenthesize};
+pub use tokens::{clean, parenthesize, refill};
 
 pub(crate) use self::hygiene::Hygiene;
 pub(crate) use self::names::{Assumption, ScopeId, TakenFor, is_camel_case};

@@ -14,7 +14,7 @@ pub(super) fn is_punct(token: Option<&TokenTree>, chars: &str) -> bool {
 }
 
 /// `group` with other contents.
-pub(crate) fn refill(group: &Group, contents: TokenStream) -> TokenTree {
+pub fn refill(group: &Group, contents: TokenStream) -> TokenTree {
     let mut refilled = Group::new(group.delimiter(), contents);
     refilled.set_span(group.span());
     refilled.into()
