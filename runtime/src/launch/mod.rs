@@ -116,6 +116,10 @@ fn objection(parameter: &Parameter, region: Region, device: &Device, plan: &Plan
             let expected = parameter.size / region.element_size.max(1);
             Some(format!("must have a length of exactly {expected}, not {len}"))
         }
+        // The one way for the two to differ is an unmarked generic type that hides a marked one.
+        Extent::Slice | Extent::Each if region.element_size != parameter.size => {
+            Some(format!("has elements of {} bytes, but the marked type has {}", region.element_size, parameter.size))
+        }
         Extent::Each if len != items => {
             Some(format!("must have one element for each of the {items} work-items, not {len}"))
         }

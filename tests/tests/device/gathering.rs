@@ -295,6 +295,10 @@ mod hidden_by_unmarked {
 
         #[oxcl::device]
         pub const LIMIT: u32 = 1;
+
+        #[oxcl::device]
+        #[allow(dead_code)]
+        pub type Cell<T> = [T; 4];
     }
 
     use marked::*;
@@ -304,6 +308,13 @@ mod hidden_by_unmarked {
     }
 
     const LIMIT: u32 = 2;
+
+    type Cell<T> = [T; 1];
+
+    #[kernel]
+    fn with_type(cells: &mut [Cell<u32>]) {
+        cells[global_id(0)].fill(0);
+    }
 
     #[device]
     fn limit() -> u32 {
@@ -326,6 +337,7 @@ mod hidden_by_unmarked {
         assert!(with_function::launch(device(), 1, &mut x).is_err_and(|error| error.to_string().contains("`scale`")));
         assert!(with_constant::launch(device(), 1, &mut x).is_err_and(|error| error.to_string().contains("`LIMIT`")));
         assert_eq!(x.to_vec()?, [5]);
+        assert!(matches!(with_type::launch(device(), 1, &mut device().zeros(1)?), Err(oxcl::Error::Argument { .. })));
         Ok(())
     }
 }
