@@ -1,0 +1,79 @@
+//! What the groups have in common.
+
+mod raw;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use oxcl::{Device, DeviceKind};
+
+pub use raw::{Arg, Raw, Twin};
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+pub struct Bench {
+    pub dev: Device,
+    /// What to run. If there are none, everything.
+    pub names: Vec<String>,
+    /// Where to save texts and binaries.
+    pub dump: Option<PathBuf>,
+}
+
+impl Bench {
+    pub fn new(args: Vec<String>, is_known: impl Fn(&str) -> bool) -> Result<Self> {
+        let (mut names, mut dump, mut args) = (Vec::new(), None, args.into_iter());
+        while let Some(arg) = args.next() {
+            match arg.as_str() {
+                "--dump" => dump = Some(args.next().ok_or("`--dump` needs a folder")?.into()),
+                name if is_known(name) => names.push(arg),
+                _ => return Err(format!("there is no group or kernel `{arg}`").into()),
+            }
+        }
+        Ok(Self { dev: Device::best()?, names, dump })
+    }
+
+    pub fn wants(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|wanted| wanted == name)
+    }
+
+    /// Picks a size that takes the device some milliseconds.
+    pub fn size<T>(&self, on_gpu: T, elsewhere: T) -> T {
+        if self.dev.kind() == DeviceKind::Gpu { on_gpu } else { elsewhere }
+    }
+}
+
+/// The median of the times that each side reports, in seconds. They take turns, so that drift hits them alike.
+pub fn interleaved<const N: usize>(mut sides: [&mut dyn FnMut() -> Result<Duration>; N]) -> Result<[f64; N]> {
+    const ENOUGH: Duration = Duration::from_millis(300);
+    let mut times = [const { Vec::new() }; N];
+    sides.iter_mut().try_for_each(|side| side().map(drop))?;
+    let start = Instant::now();
+    while times[0].len() < 7 || (times[0].len() < 101 && start.elapsed() < ENOUGH) {
+        for (side, times) in sides.iter_mut().zip(&mut times) {
+            times.push(side()?);
+        }
+    }
+    Ok(times.map(median))
+}
+
+pub fn median(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_secs_f64()
+}
+
+/// By the host's clock.
+pub fn timed(work: impl FnOnce() -> Result) -> Result<Duration> {
+    let start = Instant::now();
+    work().map(|()| start.elapsed())
+}
+
+/// The same random numbers on every run.
+pub fn random(seed: u64) -> impl Iterator<Item = u32> {
+    let step = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407));
+    std::iter::successors(Some(seed), step).skip(2).map(|state| (state >> 32) as u32)
+}
+
+/// From 0 to 1.
+pub fn random_floats(seed: u64, len: usize) -> Vec<f32> {
+    random(seed).take(len).map(|bits| (bits >> 8) as f32 / (1 << 24) as f32).collect()
+}

@@ -1,0 +1,49 @@
+//! How long each point takes to escape, which is bound by arithmetic and diverges.
+
+use oxcl::prelude::*;
+
+use super::race::{RECTANGLES, Race, Track, ours};
+use crate::harness::{Arg, Result};
+
+#[device]
+fn point(x: usize, y: usize, step: f32) -> (f32, f32) {
+    (x as f32 * step - 2.0, y as f32 * step - 1.5)
+}
+
+#[device]
+fn escape((a, b): (f32, f32), limit: u32) -> u32 {
+    let (mut re, mut im, mut count) = (0.0f32, 0.0f32, 0);
+    while count < limit && re * re + im * im <= 4.0 {
+        (re, im) = (re * re - im * im + a, 2.0 * re * im + b);
+        count += 1;
+    }
+    count
+}
+
+#[kernel]
+fn indices(n: usize, step: f32, limit: u32, counts: &mut [u32]) {
+    let (x, y) = (global_id(0), global_id(1));
+    counts[y * n + x] = escape(point(x, y, step), limit);
+}
+
+#[kernel]
+fn iterators(step: f32, limit: u32, #[each] count: &mut u32) {
+    let (a, b) = point(global_id(0), global_id(1), step);
+    let orbit = std::iter::successors(Some((0.0f32, 0.0f32)), |&(re, im)| Some((re * re - im * im + a, 2.0 * re * im + b)));
+    *count = orbit.take(limit as usize).take_while(|&(re, im)| re * re + im * im <= 4.0).count() as u32;
+}
+
+pub fn run(track: &mut Track) -> Result {
+    let (n, limit) = track.bench.size((4096, 1024), (1024, 256));
+    let step = 3.0 / n as f32;
+    let race = Race {
+        work: (n, n).into(),
+        twin: track.raw.build(include_str!("mandelbrot.cl"), "mandelbrot", false)?,
+        twin_args: vec![Arg::size(n)?, Arg::Float(step), Arg::Int(limit as i32)],
+        output: (n * n, u32::MAX),
+        expected: &|at| escape(point(at % n, at / n, step), limit),
+    };
+    let with_indices = ours!(indices(n, step, limit));
+    track.run(&race, &[("Mandelbrot", with_indices), ("Mandelbrot, iterators", ours!(iterators(step, limit)))])?;
+    track.sweep("Mandelbrot", &race, with_indices, &RECTANGLES)
+}

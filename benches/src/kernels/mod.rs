@@ -1,0 +1,59 @@
+//! Safe kernels against unchecked twins in OpenCL C, which lie beside them.
+
+mod black_scholes;
+mod histogram;
+mod mandelbrot;
+mod matmul;
+mod nbody;
+mod race;
+mod reduction;
+mod saxpy;
+mod sha256;
+mod spmv;
+mod stencil;
+mod transpose;
+
+use crate::harness::{Bench, Result};
+use race::Track;
+
+type Races = fn(&mut Track) -> Result;
+
+/// With whether it has indices that come from memory, and so keeps checks.
+const KERNELS: &[(&str, Races, bool)] = &[
+    ("saxpy", saxpy::run, false),
+    ("matmul", matmul::naive, false),
+    ("tiled", matmul::tiled, false),
+    ("transpose", transpose::run, false),
+    ("stencil", stencil::run, false),
+    ("nbody", nbody::run, false),
+    ("black_scholes", black_scholes::run, false),
+    ("mandelbrot", mandelbrot::run, false),
+    ("sha256", sha256::run, false),
+    ("reduction", reduction::run, false),
+    ("spmv", spmv::run, true),
+    ("histogram", histogram::run, true),
+];
+
+pub fn has(name: &str) -> bool {
+    KERNELS.iter().any(|kernel| kernel.0 == name)
+}
+
+pub fn run(bench: &Bench) -> Result {
+    let mut track = Track::new(bench)?;
+    let (mut direct, mut all) = (Vec::new(), Vec::new());
+    println!("{:<30} {:>9} {:>9} {:>6} {:>6}  group", "kernel", "oxcl, ms", "twin, ms", "ratio", "checks");
+    for &(_, races, is_indirect) in KERNELS.iter().filter(|kernel| bench.wants("kernels") || bench.wants(kernel.0)) {
+        races(&mut track)?;
+        direct.extend(track.ratios.iter().copied().filter(|_| !is_indirect));
+        all.append(&mut track.ratios);
+    }
+    for (ratios, which) in [(direct, "those with no index from memory"), (all, "all")] {
+        if !ratios.is_empty() {
+            let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+            println!("geometric mean of {which}: {mean:.3}");
+        }
+    }
+    println!("\n{:<30} {:>9} {:>9} {:>6}  groups", "group size", "automatic", "best", "ratio");
+    track.sweeps.iter().for_each(|line| println!("{line}"));
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! `y += a * x`, which is bound by memory.
+
+use oxcl::prelude::*;
+
+use super::race::{LINES, Race, Track, ours};
+use crate::harness::{Arg, Result, random_floats};
+
+#[kernel]
+fn indices(a: f32, x: &[f32], y: &mut [f32]) {
+    let i = global_id(0);
+    y[i] += a * x[i];
+}
+
+#[kernel]
+fn each(a: f32, #[each] x: &f32, #[each] y: &mut f32) {
+    *y += a * x;
+}
+
+pub fn run(track: &mut Track) -> Result {
+    // A prime, so that no group divides it.
+    let n = track.bench.size((1 << 28) - 57, (1 << 25) - 39);
+    let values = random_floats(1, n);
+    let x = track.bench.dev.upload(&values)?;
+    let race = Race {
+        work: n.into(),
+        twin: track.raw.build(include_str!("saxpy.cl"), "saxpy", false)?,
+        twin_args: vec![Arg::size(n)?, Arg::Float(2.0), Arg::of(&x)?],
+        output: (n, 1.0),
+        expected: &|i| 1.0 + 2.0 * values[i],
+    };
+    track.run(&race, &[("saxpy", ours!(indices(2.0, &x))), ("saxpy, #[each]", ours!(each(2.0, &x)))])?;
+    track.sweep("saxpy", &race, ours!(indices(2.0, &x)), &LINES)
+}

@@ -1,0 +1,38 @@
+//! Measures oxcl against hand-written OpenCL, on the device that `OXCL_DEVICE` picks.
+//!
+//! `cargo run --release -p oxcl-benches -- [--dump DIR] [NAME]…` runs the groups or kernels that are named, or else
+//! all. `--dump` saves each text that ran and the driver's binary of it.
+
+mod harness;
+mod kernels;
+mod large;
+mod launch;
+mod transfers;
+
+use harness::{Bench, Result};
+
+type Group = fn(&Bench) -> Result;
+
+/// Each checks its results, and prints a table.
+const GROUPS: &[(&str, Group)] =
+    &[("kernels", kernels::run), ("launch", launch::run), ("transfers", transfers::run), ("large", large::run)];
+
+fn main() -> Result {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, rest @ ..] = &args[..]
+        && flag == launch::CHILD
+    {
+        return launch::child(rest);
+    }
+    let is_known = |name: &str| GROUPS.iter().any(|group| group.0 == name) || kernels::has(name);
+    let bench = Bench::new(args, is_known)?;
+    let device = bench.dev.properties();
+    println!("{} ({}, {})", device.name, device.platform, device.version);
+    for &(name, run) in GROUPS {
+        if bench.wants(name) || (name == "kernels" && bench.names.iter().any(|name| kernels::has(name))) {
+            println!("\n== {name}");
+            run(&bench)?;
+        }
+    }
+    Ok(())
+}
