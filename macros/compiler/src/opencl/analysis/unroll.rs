@@ -5,7 +5,7 @@ use super::places::{space_of, target_space};
 use crate::ir::{self, Effect, Expr, ExprKind, For, Space, Stmt, StmtKind, Ty, Var};
 
 const MAX_TRIPS: u64 = 64;
-const MAX_STATEMENTS: u64 = 1024;
+const MAX_STATEMENTS: u64 = 2048;
 
 pub fn is_worthwhile(each: &For) -> bool {
     // PoCL compiles the code between each two barriers into a loop of its own, and slowly.
