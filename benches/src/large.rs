@@ -44,6 +44,11 @@ fn check<T: From<u8> + PartialEq>(all: &[T], seconds: f64, checks: usize) -> Res
     if let Some(at) = all.iter().enumerate().position(|(i, found)| *found != pattern(i).into()) {
         return Err(format!("element {at} is wrong").into());
     }
-    println!("{} elements of {} bytes, all right: {:.2} ms, checks: {checks}", all.len(), size_of::<T>(), seconds * 1e3);
+    println!(
+        "{} elements of {} bytes, all right: {:.2} ms, checks: {checks}",
+        all.len(),
+        size_of::<T>(),
+        seconds * 1e3
+    );
     Ok(())
 }

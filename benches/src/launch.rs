@@ -53,11 +53,15 @@ pub fn run(bench: &Bench) -> Result {
     let queue = CommandQueue::create_default(&raw.context, 0)?;
     let (x, mut y) = (dev.filled(N, 1.0f32)?, dev.zeros::<f32>(N)?);
     let args = [Arg::size(N)?, Arg::Float(1.0), Arg::of(&x)?, Arg::of(&y)?];
-        let (mut ours, mut theirs, mut allocations) = (0, 0, 0);
+    let (mut ours, mut theirs, mut allocations) = (0, 0, 0);
 
     let mut with_oxcl = |count, waits: bool| {
         let before = ALLOCATIONS.0.load(Ordering::Relaxed);
-        let time = timed(|| (0..count).try_for_each(|_| Ok(saxpy::launch(dev, N, 1.0, &x, &mut y).and_then(|()| if waits { dev.finish() } else { Ok(()) })?)));
+        let time = timed(|| {
+            (0..count).try_for_each(|_| {
+                Ok(saxpy::launch(dev, N, 1.0, &x, &mut y).and_then(|()| if waits { dev.finish() } else { Ok(()) })?)
+            })
+        });
         allocations = ALLOCATIONS.0.load(Ordering::Relaxed) - before;
         ours += count;
         dev.finish()?;
@@ -76,12 +80,15 @@ pub fn run(bench: &Bench) -> Result {
         time.map(|time| time / count)
     };
     println!("{:<38} {:>10} {:>10} {:>6}", "microseconds", "oxcl", "opencl3", "ratio");
-    report("launch and wait", interleaved([&mut || with_oxcl(BATCH / 5, true), &mut || with_opencl3(BATCH / 5, true)])?);
+    report(
+        "launch and wait",
+        interleaved([&mut || with_oxcl(BATCH / 5, true), &mut || with_opencl3(BATCH / 5, true)])?,
+    );
     report("queue a launch", interleaved([&mut || with_oxcl(BATCH, false), &mut || with_opencl3(BATCH, false)])?);
     if y.to_vec()? != [(ours + theirs) as f32; N] {
         return Err("a launch was lost".into());
     }
-    first_launches(dev, &twin)?;
+    first_launches(bench, &twin)?;
     println!("heap allocations in the last {BATCH} launches: {allocations}");
     Ok(())
 }
@@ -91,7 +98,7 @@ fn report(what: &str, [ours, theirs]: [f64; 2]) {
 }
 
 /// Runs this program again and again, with oxcl's cache warm or with a binary for opencl3 to load.
-fn first_launches(dev: &Device, twin: &Twin) -> Result {
+fn first_launches(bench: &Bench, twin: &Twin) -> Result {
     let folder = tempfile::tempdir()?;
     let binary = folder.path().join("saxpy.bin");
     fs::write(&binary, &twin.program.get_binaries()?[0])?;
@@ -99,9 +106,13 @@ fn first_launches(dev: &Device, twin: &Twin) -> Result {
     for _ in 0..6 {
         for side in 0..2 {
             let mut command = Command::new(env::current_exe()?);
-            command.arg(CHILD).env("OXCL_CACHE_DIR", folder.path().join("cache"));
+            command
+                .arg(CHILD)
+                .envs(bench.environment.clone())
+                .env("OXCL_DEVICE", bench.dev.name())
+                .env("OXCL_CACHE_DIR", folder.path().join("cache"));
             if side == 1 {
-                command.arg(dev.name()).arg(&binary);
+                command.arg(bench.dev.name()).arg(&binary);
             }
             let output = command.output()?;
             if !output.status.success() {
@@ -125,17 +136,24 @@ pub fn child(args: &[String]) -> Result {
     let ready;
     if let [name, binary] = args {
         let all = platform::get_platforms()?.into_iter().flat_map(|platform| platform.get_devices(CL_DEVICE_TYPE_ALL));
-        let found = all.flatten().map(device::Device::new).find(|device| device.name().is_ok_and(|own| own.trim() == name));
+        let found =
+            all.flatten().map(device::Device::new).find(|device| device.name().is_ok_and(|own| own.trim() == name));
         let context = Context::from_device(&found.ok_or("the device is gone")?)?;
         let queue = CommandQueue::create_default(&context, 0)?;
         let mut ones = [1.0f32; N];
         // SAFETY: each buffer has `N` elements, as has the memory that it is copied from or to.
         unsafe {
-            let mut upload = || memory::Buffer::<f32>::create(&context, CL_MEM_COPY_HOST_PTR, N, ptr::from_mut(&mut ones).cast());
+            let mut upload =
+                || memory::Buffer::<f32>::create(&context, CL_MEM_COPY_HOST_PTR, N, ptr::from_mut(&mut ones).cast());
             let (x, y) = (upload()?, upload()?);
             ready = Instant::now();
             let twin = Twin::new(Program::create_and_build_from_binary(&context, &[&fs::read(binary)?], "")?, "saxpy")?;
-            twin.enqueue(&queue, &[N], &[N], &[Arg::size(N)?, Arg::Float(2.0), Arg::Memory(x.get()), Arg::Memory(y.get())])?;
+            twin.enqueue(
+                &queue,
+                &[N],
+                &[N],
+                &[Arg::size(N)?, Arg::Float(2.0), Arg::Memory(x.get()), Arg::Memory(y.get())],
+            )?;
             queue.enqueue_read_buffer(&y, CL_BLOCKING, 0, &mut result, &[])?;
         }
         finish(start, ready, result)

@@ -126,6 +126,9 @@ fn pipeline(bench: &Bench) -> Result {
         }
     }
     let [copy, compute, both] = [copy, compute, both].map(|seconds| seconds * 1e3);
-    println!("{CHUNKS} chunks: copies {copy:.1} ms, kernels {compute:.1} ms, both {both:.1} ms: {:.3} of the larger", both / copy.max(compute));
+    println!(
+        "{CHUNKS} chunks: copies {copy:.1} ms, kernels {compute:.1} ms, both {both:.1} ms: {:.3} of the larger",
+        both / copy.max(compute)
+    );
     Ok(())
 }

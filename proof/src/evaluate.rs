@@ -1,6 +1,6 @@
 //! Evaluates a proof for one launch, without allocating.
 
-use crate::{Goal, Input, Interval, Step};
+use crate::{Goal, Input, Interval, SMALL, Step};
 
 /// What a proof may ask about a launch.
 pub trait Launch {
@@ -65,11 +65,14 @@ fn pass<const REGISTERS: usize>(mut steps: &[u8], launch: &dyn Launch, fallen: u
             Step::Apply(to, op, a, b) => registers[at(to)] = op.apply(registers[at(a)], registers[at(b)]),
             Step::Suppose(to, _, number) if fallen >> number & 1 == 1 => registers[at(to)] = Interval::ALL,
             Step::Suppose(to, from, _) => registers[at(to)] = registers[at(from)],
-            Step::Refute(from, _) if registers[at(from)].is_empty() => {}
-            Step::Refute(_, Goal::Claim(number)) => failed.claims |= 1 << number,
-            Step::Refute(_, Goal::Hypothesis(number)) => failed.hypotheses |= 1 << number,
-            Step::Refute(_, Goal::FastFits) => failed.fast = true,
-            Step::Refute(_, Goal::PartialFits) => failed.partial = true,
+            Step::Check(from, Goal::Small { .. }) if registers[at(from)].within(SMALL) => {}
+            Step::Check(from, _) if registers[at(from)].is_empty() => {}
+            Step::Check(_, Goal::Claim(number)) => failed.claims |= 1 << number,
+            Step::Check(_, Goal::Hypothesis(number)) => failed.hypotheses |= 1 << number,
+            Step::Check(_, Goal::Small { fast, partial }) => {
+                failed.fast |= fast;
+                failed.partial |= partial;
+            }
         }
     }
     Some(failed)

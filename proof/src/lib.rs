@@ -11,4 +11,4 @@ mod step;
 
 pub use evaluate::{Launch, Proof};
 pub use interval::{Interval, Op};
-pub use step::{Goal, Input, Register, Step};
+pub use step::{Goal, Input, Register, SMALL, Step};

@@ -14,8 +14,8 @@ pub enum Step {
     /// Copies the second register to the first while the hypothesis of this number, below 64, stands. Once it has
     /// fallen, the first holds every integer.
     Suppose(Register, Register, u8),
-    /// The goal fails unless the register is empty.
-    Refute(Register, Goal),
+    /// Looks whether the register meets the goal.
+    Check(Register, Goal),
 }
 
 /// One number of a launch. Dimensions are below 3, and parameters are counted as the runtime passes them.
@@ -42,32 +42,34 @@ pub enum Input {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Goal {
-    /// The checks that share this number, below 64, cannot fail.
+    /// It is empty, so the checks that share this number, below 64, cannot fail.
     Claim(u8),
-    /// What was supposed at the head of a loop holds again at its end.
+    /// It is empty, so what was supposed at the head of a loop holds again at its end.
     Hypothesis(u8),
-    /// What the fast text keeps in 32 bits fits there.
-    FastFits,
-    /// The same for the text that keeps the unproved checks.
-    PartialFits,
+    /// It lies within [`SMALL`], as the fast text needs, or the one that keeps unproved checks, or both.
+    Small { fast: bool, partial: bool },
 }
+
+/// What is computed in an `int`. With room at both ends, no division overflows, and no step past the end of a loop.
+pub const SMALL: Interval = Interval::new(1 - i32::MAX as i128, i32::MAX as i128 - 1);
 
 const CONSTANT: u8 = 32;
 const SIZE: u8 = 33;
 const LENGTH: u8 = 34;
 const VALUE: u8 = 35;
 const SUPPOSE: u8 = 36;
-const REFUTE: u8 = 37;
+const CHECK: u8 = 37;
 
 impl Step {
     pub fn write(self, out: &mut Vec<u8>) {
         match self {
             Self::Apply(to, op, a, b) => out.extend([op as u8, to, a, b]),
             Self::Suppose(to, from, number) => out.extend([SUPPOSE, to, from, number]),
-            Self::Refute(from, Goal::Claim(number)) => out.extend([REFUTE, from, 0, number]),
-            Self::Refute(from, Goal::Hypothesis(number)) => out.extend([REFUTE, from, 1, number]),
-            Self::Refute(from, Goal::FastFits) => out.extend([REFUTE, from, 2, 0]),
-            Self::Refute(from, Goal::PartialFits) => out.extend([REFUTE, from, 3, 0]),
+            Self::Check(from, Goal::Claim(number)) => out.extend([CHECK, from, 0, number]),
+            Self::Check(from, Goal::Hypothesis(number)) => out.extend([CHECK, from, 1, number]),
+            Self::Check(from, Goal::Small { fast, partial }) => {
+                out.extend([CHECK, from, 2 + u8::from(fast), partial.into()])
+            }
             Self::Input(to, Input::Offset(axis)) => out.extend([SIZE, to, 0, axis]),
             Self::Input(to, Input::WorkSize(axis)) => out.extend([SIZE, to, 1, axis]),
             Self::Input(to, Input::GlobalSize(axis)) => out.extend([SIZE, to, 2, axis]),
@@ -101,10 +103,9 @@ impl Step {
                 Self::Constant(register, Interval { lo, hi })
             }
             (SUPPOSE, _) => Self::Suppose(register, a, b),
-            (REFUTE, 0) => Self::Refute(register, Goal::Claim(b)),
-            (REFUTE, 1) => Self::Refute(register, Goal::Hypothesis(b)),
-            (REFUTE, 2) => Self::Refute(register, Goal::FastFits),
-            (REFUTE, 3) => Self::Refute(register, Goal::PartialFits),
+            (CHECK, 0) => Self::Check(register, Goal::Claim(b)),
+            (CHECK, 1) => Self::Check(register, Goal::Hypothesis(b)),
+            (CHECK, 2 | 3) => Self::Check(register, Goal::Small { fast: a == 3, partial: b != 0 }),
             (SIZE, 0) => Self::Input(register, Input::Offset(b)),
             (SIZE, 1) => Self::Input(register, Input::WorkSize(b)),
             (SIZE, 2) => Self::Input(register, Input::GlobalSize(b)),

@@ -2,6 +2,7 @@
 
 mod raw;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,8 @@ pub struct Bench {
     pub names: Vec<String>,
     /// Where to save texts and binaries.
     pub dump: Option<PathBuf>,
+    /// For child processes. An OpenCL loader may cut up the variable that lists its drivers.
+    pub environment: Vec<(OsString, OsString)>,
 }
 
 impl Bench {
@@ -29,7 +32,8 @@ impl Bench {
                 _ => return Err(format!("there is no group or kernel `{arg}`").into()),
             }
         }
-        Ok(Self { dev: Device::best()?, names, dump })
+        let environment = std::env::vars_os().collect();
+        Ok(Self { dev: Device::best()?, names, dump, environment })
     }
 
     pub fn wants(&self, name: &str) -> bool {
@@ -69,7 +73,8 @@ pub fn timed(work: impl FnOnce() -> Result) -> Result<Duration> {
 
 /// The same random numbers on every run.
 pub fn random(seed: u64) -> impl Iterator<Item = u32> {
-    let step = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407));
+    let step =
+        |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407));
     std::iter::successors(Some(seed), step).skip(2).map(|state| (state >> 32) as u32)
 }
 

@@ -60,7 +60,10 @@ impl Raw {
             (false, false) => ("OFF", ""),
         };
         let source = format!("#pragma OPENCL FP_CONTRACT {contract}\n{source}");
-        Twin::new(Program::create_and_build_from_source(&self.context, &source, &format!("-cl-std=CL1.2 {option}"))?, name)
+        Twin::new(
+            Program::create_and_build_from_source(&self.context, &source, &format!("-cl-std=CL1.2 {option}"))?,
+            name,
+        )
     }
 }
 
@@ -71,7 +74,13 @@ impl Twin {
 
     /// # Safety
     /// The arguments are the kernel's, their buffers outlive the launch, and it stays inside them at this size.
-    pub unsafe fn enqueue(&self, queue: &CommandQueue, global: &[usize], local: &[usize], args: &[Arg]) -> Result<Event> {
+    pub unsafe fn enqueue(
+        &self,
+        queue: &CommandQueue,
+        global: &[usize],
+        local: &[usize],
+        args: &[Arg],
+    ) -> Result<Event> {
         // SAFETY: as the caller promises.
         unsafe {
             for (index, arg) in (0..).zip(args) {
@@ -82,7 +91,14 @@ impl Twin {
                 }
             }
             let axes = global.len().min(local.len()) as u32;
-            Ok(queue.enqueue_nd_range_kernel(self.kernel.get(), axes, ptr::null(), global.as_ptr(), local.as_ptr(), &[])?)
+            Ok(queue.enqueue_nd_range_kernel(
+                self.kernel.get(),
+                axes,
+                ptr::null(),
+                global.as_ptr(),
+                local.as_ptr(),
+                &[],
+            )?)
         }
     }
 

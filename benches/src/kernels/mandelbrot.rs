@@ -29,8 +29,13 @@ fn indices(n: usize, step: f32, limit: u32, counts: &mut [u32]) {
 #[kernel]
 fn iterators(step: f32, limit: u32, #[each] count: &mut u32) {
     let (a, b) = point(global_id(0), global_id(1), step);
-    let orbit = std::iter::successors(Some((0.0f32, 0.0f32)), |&(re, im)| Some((re * re - im * im + a, 2.0 * re * im + b)));
-    *count = orbit.take(limit as usize).take_while(|&(re, im)| re * re + im * im <= 4.0).count() as u32;
+    let (mut re, mut im) = (0.0f32, 0.0f32);
+    let escapes = |_: &u32| {
+        let is_outside = re * re + im * im > 4.0;
+        (re, im) = (re * re - im * im + a, 2.0 * re * im + b);
+        is_outside
+    };
+    *count = (0..limit).find(escapes).unwrap_or(limit);
 }
 
 pub fn run(track: &mut Track) -> Result {

@@ -31,7 +31,8 @@ fn iterators(bodies: &[[f32; 4]], #[each] force: &mut [f32; 4]) {
 
 pub fn run(track: &mut Track) -> Result {
     let n = track.bench.size(1 << 17, 1 << 13);
-    let all: Vec<_> = random_floats(1, 4 * n).as_chunks().0.iter().map(|&[x, y, z, mass]| [x, y, z, mass / n as f32]).collect();
+    let all: Vec<_> =
+        random_floats(1, 4 * n).as_chunks().0.iter().map(|&[x, y, z, mass]| [x, y, z, mass / n as f32]).collect();
     let bodies = track.bench.dev.upload(&all)?;
     let race = Race {
         work: n.into(),

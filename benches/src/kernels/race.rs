@@ -94,12 +94,21 @@ impl<'a> Track<'a> {
             out.fill(race.output.1)?;
             (ours.enqueue)(dev, race.work, &mut out)?.wait()?;
             out.read(&mut found)?;
-            found.iter().zip(&reference).enumerate().try_for_each(|(at, (&found, &twin))| compare(name, at, found, twin))?;
+            found
+                .iter()
+                .zip(&reference)
+                .enumerate()
+                .try_for_each(|(at, (&found, &twin))| compare(name, at, found, twin))?;
 
             let explanation = (ours.explain)(dev, race.work, &mut out)?;
             let [time, twin] = interleaved([&mut || Ok((ours.enqueue)(dev, race.work, &mut out)?.wait()?), &mut twin])?;
             let (ratio, checks) = (time / twin, explanation.checks.len());
-            println!("{name:<30} {:>9.3} {:>9.3} {ratio:>6.3} {checks:>6}  {:?}", time * 1e3, twin * 1e3, explanation.plan.local);
+            println!(
+                "{name:<30} {:>9.3} {:>9.3} {ratio:>6.3} {checks:>6}  {:?}",
+                time * 1e3,
+                twin * 1e3,
+                explanation.plan.local
+            );
             self.ratios.push(ratio);
             self.dump(name, &explanation, &race.twin)?;
         }
@@ -115,21 +124,30 @@ impl<'a> Track<'a> {
             Ok(crate::harness::median(times?))
         };
         let mut best = (f64::INFINITY, [0; 3]);
-        for &group in groups.iter().filter(|group| group.iter().product::<usize>() <= dev.properties().max_group_items) {
+        for &group in groups.iter().filter(|group| group.iter().product::<usize>() <= dev.properties().max_group_items)
+        {
             let time = time(race.work.local((group[0], group[1], group[2])))?;
             best = if time < best.0 { (time, group) } else { best };
         }
         let automatic = time(race.work)?;
         let chosen = (ours.explain)(dev, race.work, &mut out)?.plan.local;
         let (automatic, least) = (automatic * 1e3, best.0 * 1e3);
-        self.sweeps.push(format!("{name:<30} {automatic:>9.3} {least:>9.3} {:>6.3}  {chosen:?}, {:?}", automatic / least, best.1));
+        self.sweeps.push(format!(
+            "{name:<30} {automatic:>9.3} {least:>9.3} {:>6.3}  {chosen:?}, {:?}",
+            automatic / least,
+            best.1
+        ));
         Ok(())
     }
 
     fn dump(&self, name: &str, ours: &Explanation, twin: &Twin) -> Result {
         let Some(folder) = &self.bench.dump else { return Ok(()) };
         let program = Program::create_and_build_from_source(&self.raw.context, &ours.source, &ours.options)?;
-        let stem: String = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        let stem: String = name
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join("_");
         fs::create_dir_all(folder)?;
         fs::write(folder.join(format!("{stem}.cl")), &ours.source)?;
         fs::write(folder.join(format!("{stem}.bin")), &program.get_binaries()?[0])?;
@@ -138,7 +156,11 @@ impl<'a> Track<'a> {
 }
 
 fn compare<T: Output>(who: &str, at: usize, found: T, expected: T) -> Result {
-    if found.is_close(expected) { Ok(()) } else { Err(format!("{who}: element {at} is {found:?}, not {expected:?}").into()) }
+    if found.is_close(expected) {
+        Ok(())
+    } else {
+        Err(format!("{who}: element {at} is {found:?}, not {expected:?}").into())
+    }
 }
 
 pub const LINES: [[usize; 3]; 5] = [[64, 1, 1], [128, 1, 1], [256, 1, 1], [512, 1, 1], [1024, 1, 1]];

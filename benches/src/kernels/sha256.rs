@@ -8,7 +8,8 @@ use crate::harness::{Arg, Result, random};
 #[device]
 const BLOCKS: usize = 4;
 #[device]
-const START: [u32; 8] = [0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19];
+const START: [u32; 8] =
+    [0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19];
 #[device]
 #[rustfmt::skip]
 const K: [u32; 64] = [
@@ -65,7 +66,8 @@ pub fn run(track: &mut Track) -> Result {
     let all = words.as_chunks::<16>().0;
     let blocks = track.bench.dev.upload(all)?;
     let list = |words: &[u32]| words.iter().map(|word| format!("{word:#x}")).collect::<Vec<_>>().join(", ");
-    let source = format!("#define START {}\n#define ROUND_CONSTANTS {}\n{}", list(&START), list(&K), include_str!("sha256.cl"));
+    let source =
+        format!("#define START {}\n#define ROUND_CONSTANTS {}\n{}", list(&START), list(&K), include_str!("sha256.cl"));
     let race = Race {
         work: n.into(),
         twin: track.raw.build(&source, "sha256", false)?,

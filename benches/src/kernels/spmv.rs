@@ -27,7 +27,9 @@ pub fn run(track: &mut Track) -> Result {
     let n = track.bench.size(1 << 22, 1 << 20);
     let (mut row_starts, mut all_columns, mut bits) = (vec![0], Vec::new(), random(1));
     for (row, count) in (0..n).zip(random(2)) {
-        all_columns.extend(bits.by_ref().take(8 + (count >> 28) as usize).map(|bits| ((row + (bits >> 21) as usize) % n) as u32));
+        all_columns.extend(
+            bits.by_ref().take(8 + (count >> 28) as usize).map(|bits| ((row + (bits >> 21) as usize) % n) as u32),
+        );
         row_starts.push(all_columns.len() as u32);
     }
     let (all_values, vector) = (random_floats(3, all_columns.len()), random_floats(4, n));
@@ -43,6 +45,7 @@ pub fn run(track: &mut Track) -> Result {
         expected: &|row| (row_starts[row]..row_starts[row + 1]).map(term).sum(),
     };
     let with_indices = ours!(indices(&starts, &columns, &values, &x));
-    track.run(&race, &[("SpMV", with_indices), ("SpMV, iterators", ours!(iterators(&starts, &columns, &values, &x)))])?;
+    track
+        .run(&race, &[("SpMV", with_indices), ("SpMV, iterators", ours!(iterators(&starts, &columns, &values, &x)))])?;
     track.sweep("SpMV", &race, with_indices, &LINES)
 }

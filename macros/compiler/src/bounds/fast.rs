@@ -2,82 +2,138 @@
 
 use std::collections::HashMap;
 
-use oxcl_proof::{Goal, Input, Interval};
+use oxcl_proof::{Goal, Input, Interval, Op, SMALL};
 
 use super::analysis::{At, Fate, Findings};
 use super::knowledge::Origin;
 use super::launch::{Range, Ranges};
-use super::rewrite::{Claims, rewrite};
-use super::{Check, Fast, list_checks, remove_hints};
-use crate::ir::{self, ExprKind, Extent, Function, Module, ParamKind, Program, Ty};
+use super::rewrite::{Claims, Fit, rewrite};
+use super::{Check, Fast, defer, list_checks, remove_hints};
+use crate::ir::{self, ExprKind, Extent, Function, Kernel, Module, ParamKind, Program, Query, Ty};
 use crate::simplify;
+
+/// What a program's code does anywhere.
+#[derive(Default)]
+struct Habits {
+    /// It may see an array of arrays as one array.
+    flattens: bool,
+    /// The dimensions in which it can tell one item from another.
+    axes: [bool; 3],
+}
 
 /// With the checks of those programs. There are none if they would gain nothing.
 pub fn derive(program: &Program, findings: &mut Findings) -> Option<(Fast, Vec<Check>)> {
     let entry = program.kernel.entry;
-    let checks =
-        list_checks(program, |id, stmt| if id == entry { findings.fate(stmt) } else { Fate::Kept(Origin::Unknown) });
+    let fate = |id, stmt: &_| if id == entry { findings.fate(stmt) } else { Fate::Kept(Origin::Unknown) };
+    let checks = list_checks(program, fate);
     let claims = checks.iter().filter(|check| check.claims != u64::MAX).count();
 
-    let (function, small) = (&program.module.functions[entry], expected_to_fit(findings));
-    let fast = rewrite(function, findings, &small, Claims::Dropped);
-    if claims == 0 && !fast.narrows {
+    let (function, fits) = (&program.module.functions[entry], expected_to_fit(findings));
+    let fast = rewrite(function, findings, &fits, Claims::Dropped);
+    let has_each =
+        program.kernel.params.iter().any(|param| matches!(param.kind, ParamKind::Memory { extent: Extent::Each, .. }));
+    if claims == 0 && !fast.narrows && !has_each {
         return None;
     }
     // With one claim, what it leaves unproved is the checked program, but for the width of its indices.
-    let partial = (claims > 1).then(|| rewrite(function, findings, &small, Claims::Conditional));
+    let partial = (claims > 1).then(|| rewrite(function, findings, &fits, Claims::Conditional));
 
-    let mut ranges = std::mem::take(&mut findings.ranges);
-    let lengths = excess_lengths(program, &mut ranges)?;
-    for (rewritten, goal) in [(Some(&fast), Goal::FastFits), (partial.as_ref(), Goal::PartialFits)] {
-        rewritten
-            .iter()
-            .flat_map(|rewritten| rewritten.excesses.iter().chain(&lengths))
-            .for_each(|&excess| ranges.refute(excess, goal));
+    let (mut ranges, mut habits) = (std::mem::take(&mut findings.ranges), Habits::of(program));
+    habits.axes = habits.axes.map(|is_used| is_used || has_each);
+    let mut shared = lengths(program, habits.flattens, &mut ranges)?;
+    shared.extend(ids(habits.axes, has_each, &mut ranges));
+    let kernel = Kernel { small_ids: Some(habits.axes), ..program.kernel.clone() };
+
+    let mut fast_program = assemble(&kernel, &program.module, fast.function);
+    simplify::tidy(&mut fast_program);
+    let mut needs = fast.needs;
+    for parameter in defer::run(&mut fast_program) {
+        let length = ranges.input(Input::Length { parameter }, ANY_SIZE);
+        needs.push(unless_equal(ranges.apply(Op::Min, length, Range::point(1)), Range::point(1), &mut ranges));
     }
-    let proof = ranges.encode()?;
-    let (mut fast, partial) =
-        (with_entry(program, fast.function), partial.map(|partial| with_entry(program, partial.function)));
-    simplify::tidy(&mut fast);
-    Some((Fast { program: fast, partial, proof }, checks))
+    for &range in needs.iter().chain(&shared) {
+        ranges.require(range, Goal::Small { fast: true, partial: false });
+    }
+    for &range in partial.iter().flat_map(|partial| partial.needs.iter().chain(&shared)) {
+        ranges.require(range, Goal::Small { fast: false, partial: true });
+    }
+    let partial = partial.map(|partial| assemble(&kernel, &program.module, partial.function));
+    Some((Fast { program: fast_program, partial, proof: ranges.encode()? }, checks))
 }
+
+const ANY_SIZE: Interval = Interval::new(0, u64::MAX as i128);
 
 /// The expressions that fit in 32 bits in an ordinary launch.
 ///
 /// Asking that of a seed, a hash or a difference that wraps on purpose would be sound, but would fail at every launch.
-fn expected_to_fit(findings: &Findings) -> HashMap<At, Range> {
-    let is_empty = findings.ranges.try_out(|input| match input {
+fn expected_to_fit(findings: &Findings) -> HashMap<At, Fit> {
+    let is_small = findings.ranges.try_out(|input| match input {
         Input::Offset(_) => 0,
         Input::WorkSize(_) | Input::GlobalSize(_) => 64,
         Input::LocalSize(_) | Input::NumGroups(_) => 8,
-        Input::Length { .. } => 1 << 14,
+        Input::Length { .. } => 1 << 16,
         Input::Value { .. } if findings.sizes.contains(&input) => 64,
         Input::Value { bytes, signed, .. } => (1 << (8 * bytes - u8::from(signed))) - 1,
     });
-    findings.excess.iter().filter(|&(_, &excess)| is_empty(excess)).map(|(&at, &excess)| (at, excess)).collect()
+    let fit = |range: Range| match is_small(range) {
+        true => Some(Fit::Int(range)),
+        false => range.fixed.within(Interval::new(0, u32::MAX.into())).then_some(Fit::Uint),
+    };
+    findings.narrow.iter().filter_map(|(&at, &range)| Some((at, fit(range)?))).collect()
 }
 
-/// Ranges that are all empty if 32 bits can count the elements of every parameter. `None` if they never can.
-fn excess_lengths(program: &Program, ranges: &mut Ranges) -> Option<Vec<Range>> {
-    let mut flattens = false;
-    for id in program.module.reachable(program.kernel.entry) {
-        ir::walk_exprs(&program.module.functions[id].body, &mut |expr| {
-            flattens |= matches!(expr.kind, ExprKind::PointerCast(_))
-        });
+impl Habits {
+    fn of(program: &Program) -> Self {
+        let mut habits = Self::default();
+        for id in program.module.reachable(program.kernel.entry) {
+            ir::walk_exprs(&program.module.functions[id].body, &mut |expr| match expr.kind {
+                ExprKind::PointerCast(_) => habits.flattens = true,
+                ExprKind::Query(Query::GlobalId | Query::LocalId | Query::GroupId, axis) => habits.axes[axis] = true,
+                _ => {}
+            });
+        }
+        habits.axes[0] = true;
+        habits
     }
-    let mut excesses = Vec::new();
+}
+
+/// Ranges that are all small if an `int` can count the elements of every parameter. `None` if it never can.
+fn lengths(program: &Program, flattens: bool, ranges: &mut Ranges) -> Option<Vec<Range>> {
+    let mut lengths = Vec::new();
     for (parameter, param) in (0..).zip(&program.kernel.params) {
         let ParamKind::Memory { extent, .. } = param.kind else { continue };
-        if param.ty.host_layout().is_none_or(|(size, _)| size > u32::MAX.into()) {
-            return None;
-        }
+        param.ty.host_layout().filter(|&(size, _)| i128::from(size) <= SMALL.hi)?;
         if extent == Extent::Slice {
-            let most = u64::from(u32::MAX) / if flattens { flat_length(&param.ty) } else { 1 };
-            let length = ranges.input(Input::Length { parameter }, Interval::new(0, u64::MAX.into()));
-            excesses.push(ranges.beyond(length, Interval::new(0, most.into())));
+            let length = ranges.input(Input::Length { parameter }, ANY_SIZE);
+            let factor = Range::point(if flattens { flat_length(&param.ty).into() } else { 1 });
+            lengths.push(ranges.apply(Op::Mul, length, factor));
         }
     }
-    Some(excesses)
+    Some(lengths)
+}
+
+/// Ranges that are all small if [`Kernel::small_ids`] holds, and so does the count of items where that is used.
+fn ids(axes: [bool; 3], counts_items: bool, ranges: &mut Ranges) -> Vec<Range> {
+    let (mut all, mut items) = (Vec::new(), Range::point(1));
+    for (axis, may_be_padded) in (0..).zip(axes) {
+        let [offset, size, local, groups] = [Input::Offset, Input::WorkSize, Input::LocalSize, Input::NumGroups]
+            .map(|input| ranges.input(input(axis), ANY_SIZE));
+        let padded = ranges.apply(Op::Mul, groups, local);
+        all.push(if may_be_padded {
+            ranges.apply(Op::Add, offset, padded)
+        } else {
+            unless_equal(padded, size, ranges)
+        });
+        items = ranges.apply(Op::Mul, items, size);
+    }
+    all.extend(counts_items.then_some(items));
+    all
+}
+
+/// Empty, and so small, if two numbers are equal. Otherwise it is not small.
+fn unless_equal(a: Range, b: Range, ranges: &mut Ranges) -> Range {
+    let differs = ranges.apply(Op::Ne, a, b);
+    ranges.apply(Op::Given, Range::of(ANY_SIZE), differs)
 }
 
 /// How many elements one becomes when all its arrays are flattened, or 1 if none.
@@ -85,13 +141,11 @@ fn flat_length(ty: &Ty) -> u64 {
     if let Ty::Array(element, len) = ty { len.saturating_mul(flat_length(element)).max(1) } else { 1 }
 }
 
-fn with_entry(program: &Program, entry: Function) -> Program {
-    let Program { kernel, module } = program;
+fn assemble(kernel: &Kernel, module: &Module, entry: Function) -> Program {
     let mut entry = Some(entry);
-    let functions = module
-        .functions
-        .iter()
-        .map(|(id, function)| entry.take_if(|_| id == kernel.entry).unwrap_or_else(|| function.clone()));
+    let functions = module.functions.iter();
+    let functions =
+        functions.map(|(id, function)| entry.take_if(|_| id == kernel.entry).unwrap_or_else(|| function.clone()));
     let module = Module {
         functions: functions.collect(),
         tables: module.tables.clone(),

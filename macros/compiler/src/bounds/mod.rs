@@ -5,14 +5,17 @@
 //!
 //! - `analysis` walks a function, asking `knowledge` what holds at each check.
 //! - `launch` collects what only a launch can know, and encodes it as a proof.
-//! - `rewrite` writes the entry for launches of which the proof holds.
+//! - `rewrite` writes the entry for launches of which the proof holds, and `defer` loosens the checks left in its loops.
 
 mod analysis;
+mod defer;
 mod fast;
 mod helpers;
 mod knowledge;
 mod launch;
 mod rewrite;
+
+use std::collections::HashSet;
 
 use self::analysis::{Fate, Findings, analyse};
 use self::knowledge::Origin;
@@ -80,27 +83,37 @@ pub fn run(mut program: Program) -> Output {
     if remove_hints(&mut program) || changed {
         simplify::tidy(&mut program);
     }
+    // Tidying may have found more of them needless.
+    let programs = fast.iter().flat_map(|fast| [&fast.program].into_iter().chain(&fast.partial)).chain([&program]);
+    let mut left = HashSet::new();
+    programs.for_each(|program| each_check(program, |_, stmt, _| _ = left.insert(stmt.span)));
+    checks.retain(|check| left.contains(&check.span));
     Output { checked: program, fast, checks }
+}
+
+fn each_check(program: &Program, mut visit: impl FnMut(FunctionId, &Stmt, &Fault)) {
+    for id in program.module.reachable(program.kernel.entry) {
+        ir::walk(&program.module.functions[id].body, &mut |stmt| {
+            fault_of(stmt).into_iter().for_each(|fault| visit(id, stmt, fault))
+        });
+    }
 }
 
 const TOO_LARGE: &str = "the launch needs 64-bit indices";
 
 fn list_checks(program: &Program, fate: impl Fn(FunctionId, &Stmt) -> Fate) -> Vec<Check> {
     let mut checks = Vec::new();
-    for id in program.module.reachable(program.kernel.entry) {
-        ir::walk(&program.module.functions[id].body, &mut |stmt| {
-            let Some(fault) = fault_of(stmt) else { return };
-            let (claims, why) = match fate(id, stmt) {
-                Fate::Needless => return,
-                Fate::Claimed(claim) => (1 << claim, "the sizes and arguments of this launch do not rule it out"),
-                Fate::Kept(Origin::Memory) => (u64::MAX, "it depends on a value that is read from memory"),
-                Fate::Kept(Origin::Loop) => (u64::MAX, "it depends on a variable that a loop changes"),
-                Fate::Kept(Origin::Unknown) => (u64::MAX, "it depends on a float or another value with no known range"),
-                Fate::Kept(Origin::Ids | Origin::Launch) => (u64::MAX, "no size or argument of a launch rules it out"),
-            };
-            checks.push(Check { span: stmt.span, fault: fault.clone(), claims, why });
-        });
-    }
+    each_check(program, |id, stmt, fault| {
+        let (claims, why) = match fate(id, stmt) {
+            Fate::Needless => return,
+            Fate::Claimed(claim) => (1 << claim, "the sizes and arguments of this launch do not rule it out"),
+            Fate::Kept(Origin::Memory) => (u64::MAX, "it depends on a value that is read from memory"),
+            Fate::Kept(Origin::Loop) => (u64::MAX, "it depends on a variable that a loop changes"),
+            Fate::Kept(Origin::Unknown) => (u64::MAX, "it depends on a float or another value with no known range"),
+            Fate::Kept(Origin::Ids | Origin::Launch) => (u64::MAX, "no size or argument of a launch rules it out"),
+        };
+        checks.push(Check { span: stmt.span, fault: fault.clone(), claims, why });
+    });
     checks
 }
 

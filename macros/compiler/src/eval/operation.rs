@@ -79,7 +79,11 @@ fn integer_binary(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
 }
 
 fn integer_builtin(builtin: Builtin, int: Int, [a, b, _]: [u64; 3]) -> Option<u64> {
+    let exact = |value: i128| (int.min()..=int.max()).contains(&value).then_some(value as u64 & int.mask());
     Some(match builtin {
+        Builtin::ExactAdd => exact(int.value(a) + int.value(b))?,
+        Builtin::ExactSub => exact(int.value(a) - int.value(b))?,
+        Builtin::ExactMul => exact(int.value(a).checked_mul(int.value(b))?)?,
         Builtin::Min => int.value(a).min(int.value(b)) as u64 & int.mask(),
         Builtin::Max => int.value(a).max(int.value(b)) as u64 & int.mask(),
         Builtin::Abs => int.value(a).abs() as u64 & int.mask(),

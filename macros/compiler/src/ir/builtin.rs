@@ -36,6 +36,10 @@ intrinsics! {
         AssumeUniform "assume_uniform",
         /// Its first argument. The second is a condition that `core` knows to hold, and on which `bounds` relies.
         Given "given",
+        /// Of two `i32`s, where `bounds` has proved that there is no overflow. C compilers make much of that.
+        ExactAdd "exact_add",
+        ExactSub "exact_sub",
+        ExactMul "exact_mul",
 
         CountOnes "count_ones",
         LeadingZeros "leading_zeros",

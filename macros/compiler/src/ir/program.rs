@@ -35,6 +35,8 @@ pub struct Kernel {
     pub local_size: Option<[u64; 3]>,
     pub fast_math: bool,
     pub padded: bool,
+    /// Present if the launch is known to have ids that fit an `i32`. It says which dimensions may have padding.
+    pub small_ids: Option<[bool; 3]>,
 }
 
 #[derive(Clone, Debug)]

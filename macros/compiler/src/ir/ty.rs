@@ -79,6 +79,7 @@ pub struct Layout {
 
 impl Ty {
     pub const U8: Self = Self::Int(Int { bits: 8, signed: false });
+    pub const I32: Self = Self::Int(Int { bits: 32, signed: true });
     pub const U32: Self = Self::Int(Int { bits: 32, signed: false });
     pub const U64: Self = Self::Int(Int { bits: 64, signed: false });
 

@@ -158,7 +158,7 @@ impl<'a> Verifier<'a> {
     fn is_well_typed(&self, expr: &Expr) -> bool {
         let ty = &expr.ty;
         let is_int = |ty: &Ty| matches!(ty, Ty::Int(_));
-        let is_index = |index: &Expr| index.ty == Ty::U64 || index.ty == Ty::U32;
+        let is_index = |index: &Expr| [Ty::U64, Ty::U32, Ty::I32].contains(&index.ty);
         match &expr.kind {
             ExprKind::Const(bits, _) => match ty {
                 Ty::Bool => *bits <= 1,

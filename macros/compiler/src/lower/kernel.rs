@@ -48,7 +48,14 @@ impl Lowerer<'_> {
                 .help("write the result to a `&mut` parameter"));
         }
         let entry = self.module.functions.alloc(entry);
-        let kernel = ir::Kernel { entry, params, local_size, fast_math: options.fast_math, padded: options.padded };
+        let kernel = ir::Kernel {
+            entry,
+            params,
+            local_size,
+            fast_math: options.fast_math,
+            padded: options.padded,
+            small_ids: None,
+        };
         check_each(&kernel, &self.module)?;
         Ok(ir::Program { kernel, module: self.module })
     }

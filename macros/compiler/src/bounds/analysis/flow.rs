@@ -34,7 +34,7 @@ impl<'a> Analysis<'a> {
                     self.knows.assign(index(var), term);
                 } else {
                     self.visit(value);
-                    self.visit(place);
+                    place.operands(|operand| self.visit(operand));
                     stmt.assigned().into_iter().for_each(|var| self.forget(var, Origin::Unknown));
                 }
             }

@@ -51,7 +51,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub(super) fn counted(&mut self, each: &'a For) -> bool {
-        let (start, end) = (self.measured(&each.start), self.measured(&each.end));
+        let (start, end) = (self.integer(&each.start), self.integer(&each.end));
         self.mark_sizes(start);
         self.mark_sizes(end);
         let continues =

@@ -45,8 +45,8 @@ pub struct Findings {
     pub survey: Survey,
     /// The goals of claims and hypotheses are set.
     pub ranges: Ranges,
-    /// The expressions that may fit in 32 bits, each with a range that is empty if it does.
-    pub excess: HashMap<At, Range>,
+    /// The range of each 64-bit expression that may fit in 32 bits.
+    pub narrow: HashMap<At, Range>,
     /// The arguments that are used as sizes, and so are expected to be small.
     pub sizes: Vec<Input>,
     fates: HashMap<At, Fate>,
@@ -77,7 +77,7 @@ struct Analysis<'a> {
     records: bool,
     claims: usize,
     fates: HashMap<At, Fate>,
-    excess: HashMap<At, Range>,
+    narrow: HashMap<At, Range>,
 }
 
 pub fn analyse(program: &Program, id: FunctionId) -> Findings {
@@ -97,12 +97,12 @@ pub fn analyse(program: &Program, id: FunctionId) -> Findings {
         records: is_entry,
         claims: 0,
         fates: HashMap::new(),
-        excess: HashMap::new(),
+        narrow: HashMap::new(),
     };
     analysis.bind_parameters();
     analysis.block(&function.body);
-    let Analysis { survey, knows, inputs, fates, excess, .. } = analysis;
-    Findings { survey, ranges: knows.ranges, excess, sizes: inputs.sizes, fates }
+    let Analysis { survey, knows, inputs, fates, narrow, .. } = analysis;
+    Findings { survey, ranges: knows.ranges, narrow, sizes: inputs.sizes, fates }
 }
 
 impl Analysis<'_> {
@@ -125,7 +125,7 @@ impl Analysis<'_> {
         } else if is_tame && self.is_entry && failing.depends_on_launch() {
             let claim = (self.claims % 64) as u8;
             self.claims += 1;
-            self.knows.ranges.refute(failing, Goal::Claim(claim));
+            self.knows.ranges.require(failing, Goal::Claim(claim));
             Fate::Claimed(claim)
         } else {
             Fate::Kept(origin)

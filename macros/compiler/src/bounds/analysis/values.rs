@@ -46,25 +46,12 @@ impl<'a> Analysis<'a> {
                 None
             }
         };
-        term.filter(|&term| term != Term::UNDEFINED).unwrap_or_else(|| self.knows.unknown(int, Origin::Unknown))
-    }
-
-    /// The same, noting whether it may fit in 32 bits.
-    pub(super) fn measured(&mut self, expr: &'a Expr) -> Term {
-        let term = self.integer(expr);
-        if let Ty::Int(Int { bits: 64, signed }) = expr.ty
-            && self.records
-        {
-            // Without `i32::MIN`, no signed division overflows.
-            let narrow = if signed {
-                Interval::new((-i32::MAX).into(), i32::MAX.into())
-            } else {
-                Interval::new(0, u32::MAX.into())
-            };
+        let term =
+            term.filter(|&term| term != Term::UNDEFINED).unwrap_or_else(|| self.knows.unknown(int, Origin::Unknown));
+        if int.bits == 64 && self.records && expr.as_const().is_none() {
             let range = self.knows.range(term);
-            let excess = self.knows.ranges.beyond(range, narrow);
-            if excess.fixed.is_empty() || (excess.depends_on_launch() && !range.wild) {
-                self.excess.insert(At::expr(expr), excess);
+            if !range.wild || range.fixed.within(Interval::new(0, u32::MAX.into())) {
+                self.narrow.insert(At::expr(expr), range);
             }
         }
         term
@@ -73,10 +60,10 @@ impl<'a> Analysis<'a> {
     /// The term for a value of any type, as a variable would hold it.
     pub(super) fn stored(&mut self, expr: &'a Expr) -> Term {
         if matches!(expr.kind, ExprKind::Undefined) || self.variable(expr) == Some(Term::UNDEFINED) {
-            self.excess.insert(At::expr(expr), Range::EMPTY);
+            self.narrow.insert(At::expr(expr), Range::EMPTY);
             Term::UNDEFINED
         } else if int_of(&expr.ty).is_some() {
-            self.measured(expr)
+            self.integer(expr)
         } else {
             self.region(expr).unwrap_or_else(|| self.unknown(&expr.ty, Origin::Unknown))
         }
@@ -84,14 +71,8 @@ impl<'a> Analysis<'a> {
 
     /// Looks through an expression whose value does not matter, for what may be computed in 32 bits.
     pub(super) fn visit(&mut self, expr: &'a Expr) {
-        let is_long = |expr: &Expr| matches!(expr.ty, Ty::Int(Int { bits: 64, .. }));
         match &expr.kind {
-            ExprKind::Cast(operand) if is_long(operand) && expr.ty.is_float() => drop(self.measured(operand)),
-            ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, ..) => {
-                expr.operands(|operand| self.visit(operand))
-            }
-            ExprKind::Binary(_, a, _) if is_long(a) => drop(self.integer(expr)),
-            ExprKind::Builtin(..) if is_long(expr) => drop(self.integer(expr)),
+            _ if matches!(expr.ty, Ty::Int(Int { bits: 64, .. })) => drop(self.integer(expr)),
             ExprKind::Select(a, b, c) => {
                 [a, b, c].into_iter().for_each(|part| self.tentatively(|this| this.visit(part)))
             }
@@ -114,9 +95,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn operation(&mut self, op: BinaryOp, a: &'a Expr, b: &'a Expr) -> Term {
-        let needs_whole = op.is_comparison() || matches!(op, BinaryOp::Div | BinaryOp::Rem | BinaryOp::Shr);
-        let (a, b) =
-            if needs_whole { (self.measured(a), self.measured(b)) } else { (self.integer(a), self.integer(b)) };
+        let (a, b) = (self.integer(a), self.integer(b));
         match self.knows.origin(a) {
             Origin::Loop if op.is_comparison() => self.mark_sizes(b),
             Origin::Ids if matches!(op, BinaryOp::Div | BinaryOp::Rem) => self.mark_sizes(b),
@@ -171,7 +150,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn builtin(&mut self, builtin: Builtin, args: &'a [Expr], int: Int) -> Option<Term> {
-        let args: Vec<Term> = args.iter().map(|arg| self.measured(arg)).collect();
+        let args: Vec<Term> = args.iter().map(|arg| self.integer(arg)).collect();
         Some(match (builtin, &args[..]) {
             (Builtin::Min, &[a, b]) => self.knows.binary(Op::Min, a, b),
             (Builtin::Max, &[a, b]) => self.knows.binary(Op::Max, a, b),

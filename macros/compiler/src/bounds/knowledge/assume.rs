@@ -34,7 +34,7 @@ impl Knowledge {
             self.require(possible);
         }
         let (left, right) = (self.range(a), self.range(b));
-        self.relate(a, b, strict.into());
+        self.relate(a, b, strict.into(), cause != Cause::Claim);
         self.narrow(a, if strict { Op::Lt } else { Op::Le }, right, cause);
         self.narrow(b, if strict { Op::Gt } else { Op::Ge }, left, cause);
     }

@@ -1,10 +1,8 @@
 //! Undoes and redoes what was learnt along a path, and joins paths.
 
-use std::rc::Rc;
-
 use oxcl_proof::Op;
 
-use super::forms::Form;
+use super::relations::Relation;
 use super::{Kind, Knowledge, Origin, Term};
 use crate::bounds::launch::Range;
 
@@ -13,7 +11,7 @@ pub(super) enum Change {
     /// What it was, then what it is.
     Var(usize, Term, Term),
     Known(Term, Range, Range),
-    Relation(Term, Rc<Form>),
+    Relation(Term, Relation),
 }
 
 /// A state to go back to.
@@ -114,7 +112,7 @@ impl Knowledge {
         match &change {
             Change::Var(var, _, value) => self.vars[*var] = *value,
             Change::Known(term, _, known) => self.entry_mut(*term).known = *known,
-            Change::Relation(term, form) => self.entry_mut(*term).relations.push(form.clone()),
+            Change::Relation(term, relation) => self.entry_mut(*term).relations.push(relation.clone()),
         }
         self.epoch += u32::from(!matches!(change, Change::Var(..)));
         self.trail.push(change);

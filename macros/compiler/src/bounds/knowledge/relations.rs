@@ -21,6 +21,13 @@ const MAX_NESTED_SEARCHES: u32 = 3;
 /// The order of elimination, from the greatest. What is left in the end is known at launch.
 type Rank = (bool, Term);
 
+#[derive(Clone)]
+pub struct Relation {
+    form: Rc<Form>,
+    /// Whether it may tell a launch anything.
+    for_launch: bool,
+}
+
 struct Search {
     /// Whether it is for a lower bound.
     lower: bool,
@@ -31,7 +38,7 @@ struct Search {
 
 impl Knowledge {
     /// Learns that `b - a` is at least `gap`.
-    pub(super) fn relate(&mut self, a: Term, b: Term, gap: i128) {
+    pub(super) fn relate(&mut self, a: Term, b: Term, gap: i128, for_launch: bool) {
         let Some(form) = self.difference(a, b).map(|form| form.plus(-gap)) else { return };
         let mut last = None;
         for &(part, _) in &form.parts {
@@ -43,7 +50,7 @@ impl Knowledge {
             }
         }
         if let Some((_, last)) = last.filter(|_| !matches!(form.parts[..], [(_, 1 | -1)])) {
-            self.change(Change::Relation(last, Rc::new(form)));
+            self.change(Change::Relation(last, Relation { form: Rc::new(form), for_launch }));
         }
     }
 
@@ -132,7 +139,7 @@ impl Knowledge {
                 continue;
             }
             let needs_floor = (factor > 0) == search.lower;
-            for relation in self.bounds_of(term, needs_floor) {
+            for relation in self.bounds_of(term, needs_floor, search.for_launch) {
                 if self.helps(form, term, &relation, search)
                     && let Some(bound) = self.replace(form, term, &relation, search)
                 {
@@ -170,9 +177,11 @@ impl Knowledge {
     }
 
     /// The relations that bound a term from below, or else from above.
-    fn bounds_of(&mut self, term: Term, floor: bool) -> Vec<Rc<Form>> {
-        let filed = self.entry(term).relations.iter().rev().filter(|relation| (relation.factor(term) > 0) == floor);
-        let mut all: Vec<_> = filed.take(RELATIONS_TRIED).cloned().collect();
+    fn bounds_of(&mut self, term: Term, floor: bool, for_launch: bool) -> Vec<Rc<Form>> {
+        let suits =
+            |relation: &&Relation| (relation.for_launch || !for_launch) && (relation.form.factor(term) > 0) == floor;
+        let filed = self.entry(term).relations.iter().rev().filter(suits);
+        let mut all: Vec<_> = filed.take(RELATIONS_TRIED).map(|relation| relation.form.clone()).collect();
         let Kind::Binary(op, a, b) = self.kind(term) else { return all };
         let natural = Interval::new(0, i128::MAX);
         let mut is_natural = |term| self.range(term).fixed.within(natural);

@@ -6,6 +6,7 @@ use oxcl_proof::{Input, Interval, Op};
 
 use super::Knowledge;
 use super::forms::Form;
+use super::relations::Relation;
 use crate::bounds::launch::Range;
 use crate::ir::Int;
 
@@ -70,8 +71,8 @@ pub(super) struct Entry {
     users: Vec<Term>,
     /// What guards say of it, and for a leaf what was known from the start.
     pub known: Range,
-    /// Forms that are not negative, of which this is the last term.
-    pub relations: Vec<Rc<Form>>,
+    /// Those of which this is the last term.
+    pub relations: Vec<Relation>,
     pub form: Option<Rc<Form>>,
     /// Its range in some epoch.
     pub remembered: (u32, Range),

@@ -41,7 +41,7 @@ impl Ranges {
             };
             step.write(&mut bytes);
             while let Some((_, goal)) = goals.next_if(|&(node, _)| node as usize == at) {
-                Step::Refute(to, goal).write(&mut bytes);
+                Step::Check(to, goal).write(&mut bytes);
             }
             for done in node.operands().into_iter().flatten().chain([at]) {
                 if last_use[done] == at {
@@ -72,7 +72,15 @@ impl Ranges {
         let needed = self.goals.iter().filter(|(_, goal)| is_needed(*goal, hypotheses));
         let mut goals: Vec<_> = needed.map(|&(node, goal)| (renamed[node as usize], goal)).collect();
         goals.sort();
-        goals.dedup();
+        goals.dedup_by(|later, earlier| match (*later, &mut *earlier) {
+            ((node, Goal::Small { fast, partial }), (same, Goal::Small { fast: one, partial: other }))
+                if node == *same =>
+            {
+                (*one, *other) = (*one | fast, *other | partial);
+                true
+            }
+            (later, earlier) => later == *earlier,
+        });
         (nodes, goals)
     }
 

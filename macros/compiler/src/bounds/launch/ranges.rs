@@ -1,6 +1,6 @@
 //! Ranges, as far as they are known now, each with the steps by which a launch can know it better.
 
-use oxcl_proof::{Goal, Input, Interval, Op};
+use oxcl_proof::{Goal, Input, Interval, Op, SMALL};
 
 /// Holds every value that something can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,14 +88,9 @@ impl Ranges {
         self.goals.push((node, Goal::Hypothesis(hypothesis.number)));
     }
 
-    /// Empty if `range` lies within `values`.
-    pub fn beyond(&mut self, range: Range, values: Interval) -> Range {
-        self.apply(Op::Outside, range, Range::of(values))
-    }
-
-    /// Makes `goal` depend on the launch finding this range empty.
-    pub fn refute(&mut self, range: Range, goal: Goal) {
-        if !range.fixed.is_empty() {
+    /// Has each launch look whether this range meets the goal, unless it always does.
+    pub fn require(&mut self, range: Range, goal: Goal) {
+        if !range.fixed.within(if let Goal::Small { .. } = goal { SMALL } else { Interval::EMPTY }) {
             let node = self.node(range);
             self.goals.push((node, goal));
         }
@@ -112,10 +107,10 @@ impl Ranges {
         let wild = Range::of(fixed).wild
             && match op {
                 Op::Min | Op::BitAnd | Op::Rem | Op::Lt | Op::Le | Op::Eq => a.wild && b.wild,
-                Op::Gt | Op::Ge | Op::Ne | Op::Given | Op::Outside | Op::Wrap | Op::Carry | Op::Div | Op::Shr => a.wild,
+                Op::Gt | Op::Ge | Op::Ne | Op::Given | Op::Wrap | Op::Carry | Op::Div | Op::Shr => a.wild,
                 _ => a.wild || b.wild,
             };
-        let selects = matches!(op, Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Eq | Op::Ne | Op::Given | Op::Outside);
+        let selects = matches!(op, Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Eq | Op::Ne | Op::Given);
         if !selects && (wild || fixed.lo == fixed.hi) {
             return Range::of(fixed);
         }
@@ -123,7 +118,7 @@ impl Ranges {
         Range { fixed, node: Some(self.push(node)), wild }
     }
 
-    /// Evaluates every range so far for an imagined launch, and answers whether one is empty there.
+    /// Evaluates every range so far for an imagined launch, and answers whether one is small there.
     pub fn try_out(&self, input: impl Fn(Input) -> i128) -> impl Fn(Range) -> bool + 'static {
         let mut fallen = 0u64;
         loop {
@@ -144,7 +139,7 @@ impl Ranges {
                 }
             }
             if fallen == before {
-                return move |range: Range| range.node.map_or(range.fixed, |node| values[node as usize]).is_empty();
+                return move |range: Range| range.node.map_or(range.fixed, |node| values[node as usize]).within(SMALL);
             }
         }
     }

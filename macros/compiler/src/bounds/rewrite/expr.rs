@@ -1,8 +1,8 @@
 //! Rewrites expressions.
 
-use super::{Rewriter, Width, halved, is_long};
-use crate::bounds::analysis::{At, index};
-use crate::ir::{BinaryOp, Builtin, Expr, ExprKind, Ty, Var, VarId};
+use super::{Rewriter, Width, is_long};
+use crate::bounds::analysis::index;
+use crate::ir::{BinaryOp, Builtin, Expr, ExprKind, Ty, Var};
 
 impl Rewriter<'_> {
     /// The same value, of the same type.
@@ -53,93 +53,122 @@ impl Rewriter<'_> {
         exprs.iter().map(|expr| self.whole(expr)).collect()
     }
 
-    /// The low half of a 64-bit integer, with its signedness. Anything else stays whole.
+    /// The low half of a 64-bit integer, as an `i32` or a `u32`. Anything else stays whole.
     pub(super) fn low(&mut self, expr: &Expr) -> Expr {
         if !is_long(&expr.ty) {
             return self.whole(expr);
         }
-        if let Some(narrow) = self.on_small_operands(expr) {
+        self.narrows |= expr.as_const().is_none();
+        if let Some(narrow) = self.on_small_operands(expr).or_else(|| self.half_of(expr)) {
             return narrow;
         }
-        let ty = halved(&expr.ty);
-        self.narrows |= expr.as_const().is_none();
-        if let Some(half) = expr.as_var().and_then(|var| self.half_of(var)) {
-            return Expr::new(ExprKind::Var(half), ty, expr.span);
-        }
-        let mut boxed = |operand: &Expr| Box::new(self.low(operand));
-        let kind = match &expr.kind {
+        let ty = self.small_type(expr).unwrap_or(Ty::U32);
+        let mut boxed = |operand: &Expr, ty: &Ty| Box::new(self.low_as(operand, ty));
+        let (kind, ty) = match &expr.kind {
             ExprKind::Const(bits, name) => {
-                ExprKind::Const(u64::from(*bits as u32), name.clone().filter(|_| *bits <= i32::MAX as u64))
+                (ExprKind::Const(u64::from(*bits as u32), name.clone().filter(|_| *bits <= i32::MAX as u64)), ty)
             }
-            ExprKind::Undefined => ExprKind::Undefined,
-            ExprKind::Neg(a) => ExprKind::Neg(boxed(a)),
-            ExprKind::Not(a) => ExprKind::Not(boxed(a)),
-            ExprKind::Binary(op, a, b) if keeps_low_half(*op, b) => ExprKind::Binary(*op, boxed(a), boxed(b)),
-            ExprKind::Select(condition, a, b) => ExprKind::Select(boxed(condition), boxed(a), boxed(b)),
-            ExprKind::Cast(value) if !value.ty.is_float() => return self.low(value).cast(ty),
+            ExprKind::Undefined => (ExprKind::Undefined, ty),
+            ExprKind::Neg(a) => (ExprKind::Neg(boxed(a, &Ty::U32)), Ty::U32),
+            ExprKind::Not(a) => (ExprKind::Not(boxed(a, &Ty::U32)), Ty::U32),
+            ExprKind::Binary(op, a, b) if keeps_low_half(*op, b) => {
+                (ExprKind::Binary(*op, boxed(a, &Ty::U32), boxed(b, &Ty::U32)), Ty::U32)
+            }
+            ExprKind::Select(condition, a, b) => {
+                (ExprKind::Select(boxed(condition, &Ty::Bool), boxed(a, &ty), boxed(b, &ty)), ty)
+            }
+            ExprKind::Cast(value) if !value.ty.is_float() => {
+                let value = self.low(value);
+                return if let Ty::I32 | Ty::U32 = value.ty { value } else { value.cast(ty) };
+            }
             ExprKind::Builtin(Builtin::Given | Builtin::AssumeUniform, args) => return self.low(&args[0]),
             _ => return self.whole(expr).cast(ty),
         };
         Expr::new(kind, ty, expr.span)
     }
 
-    /// An operation that looks at all of its 64-bit operands, done in 32 bits if they fit.
+    pub(super) fn low_as(&mut self, expr: &Expr, ty: &Ty) -> Expr {
+        let mut low = self.low(expr);
+        match &mut low.kind {
+            _ if low.ty == *ty => low,
+            // A name stands for a value of one type.
+            ExprKind::Const(bits, _) if matches!(low.ty, Ty::I32 | Ty::U32) => {
+                Expr::constant(*bits, ty.clone(), low.span)
+            }
+            ExprKind::Undefined => Expr::new(ExprKind::Undefined, ty.clone(), low.span),
+            _ => low.cast(ty.clone()),
+        }
+    }
+
+    /// An operation on 64-bit operands, done in 32 bits because all of them fit.
     fn on_small_operands(&mut self, expr: &Expr) -> Option<Expr> {
-        let ty = || if is_long(&expr.ty) { halved(&expr.ty) } else { expr.ty.clone() };
-        let kind = match &expr.kind {
-            ExprKind::Binary(op @ BinaryOp::Shr, a, count) if is_short(count) && self.fits(a) => {
-                ExprKind::Binary(*op, Box::new(self.small(a)), Box::new(self.low(count)))
+        let (kind, ty) = match &expr.kind {
+            ExprKind::Binary(op, a, b) if op.is_comparison() => {
+                let ty = self.common_type(&[a, b])?;
+                (ExprKind::Binary(*op, self.small(a, &ty).into(), self.small(b, &ty).into()), Ty::Bool)
             }
-            ExprKind::Binary(op, a, b)
-                if (op.is_comparison() || matches!(op, BinaryOp::Div | BinaryOp::Rem))
-                    && self.fits(a)
-                    && self.fits(b) =>
+            ExprKind::Binary(op @ (BinaryOp::Div | BinaryOp::Rem | BinaryOp::Shr), a, b)
+                if *op != BinaryOp::Shr || is_short(b) =>
             {
-                ExprKind::Binary(*op, Box::new(self.small(a)), Box::new(self.small(b)))
+                // Unsigned division is the quicker.
+                let ty = self
+                    .common_type(&[a, if op.is_shift() { a } else { b }])
+                    .map(|ty| if a.ty == Ty::U64 { Ty::U32 } else { ty })?;
+                let right = if op.is_shift() { self.low(b) } else { self.small(b, &ty) };
+                (ExprKind::Binary(*op, self.small(a, &ty).into(), right.into()), ty)
             }
-            ExprKind::Builtin(builtin @ (Builtin::Min | Builtin::Max), args)
-                if args.iter().all(|arg| self.fits(arg)) =>
-            {
-                ExprKind::Builtin(*builtin, args.iter().map(|arg| self.small(arg)).collect())
+            ExprKind::Binary(op, a, b) if let Some(builtin) = exact(*op) => {
+                let ty = self.common_type(&[expr, a, b]).filter(|ty| *ty == Ty::I32)?;
+                self.rely_on_fit(expr);
+                (ExprKind::Builtin(builtin, vec![self.small(a, &ty), self.small(b, &ty)]), ty)
             }
-            ExprKind::Cast(value) if expr.ty.is_float() && self.fits(value) => {
-                ExprKind::Cast(Box::new(self.small(value)))
+            ExprKind::Builtin(builtin @ (Builtin::Min | Builtin::Max), args) => {
+                let ty = self.common_type(&[&args[0], &args[1]])?;
+                (ExprKind::Builtin(*builtin, args.iter().map(|arg| self.small(arg, &ty)).collect()), ty)
+            }
+            ExprKind::Cast(value) if expr.ty.is_float() => {
+                let ty = self.small_type(value)?;
+                (ExprKind::Cast(self.small(value, &ty).into()), expr.ty.clone())
             }
             _ => return None,
         };
-        Some(Expr::new(kind, ty(), expr.span))
+        self.narrows = true;
+        Some(Expr::new(kind, ty, expr.span))
     }
 
-    fn fits(&self, expr: &Expr) -> bool {
-        is_long(&expr.ty)
-            && (self.small.contains_key(&At::expr(expr)) || expr.as_var().is_some_and(|var| self.can_fit(var)))
-    }
-
-    /// All of a value that fits, in 32 bits.
-    fn small(&mut self, expr: &Expr) -> Expr {
-        match (self.small.get(&At::expr(expr)), expr.as_var()) {
-            (_, Some(var)) if self.widths[index(var)] == Width::Fits => {}
-            (Some(&excess), _) => self.excesses.push(excess),
-            (None, var) => self.need_whole(var.expect("only a variable fits by what it is given")),
+    /// All of a value that fits in this type.
+    fn small(&mut self, expr: &Expr, ty: &Ty) -> Expr {
+        match expr.as_var() {
+            // That is proved once, for all its uses.
+            Some(var) if self.type_by_values(expr) == self.small_type(expr) => self.need_whole(var),
+            _ => self.rely_on_fit(expr),
         }
-        self.low(expr)
+        self.low_as(expr, ty)
     }
 
     /// The variable that holds the low half of this one.
-    fn half_of(&mut self, var: VarId) -> Option<VarId> {
-        match &mut self.widths[index(var)] {
-            Width::Full => None,
-            Width::Low | Width::Fits => Some(var),
-            Width::Parameter(half) => Some(*half.get_or_insert_with(|| {
-                let Var { name, ty, span, .. } = &self.new.vars[var];
-                self.new.vars.alloc(Var {
-                    name: format!("{name}32").into(),
-                    declared: true,
-                    ty: halved(ty),
-                    span: *span,
-                })
-            })),
-        }
+    fn half_of(&mut self, expr: &Expr) -> Option<Expr> {
+        let var = expr.as_var()?;
+        let (half, ty) = match &mut self.widths[index(var)] {
+            Width::Full => return None,
+            Width::Low | Width::Fits => (var, self.narrow_type(var)),
+            Width::Parameter(half) => {
+                let Var { name, span, .. } = self.new.vars[var].clone();
+                let new =
+                    || self.new.vars.alloc(Var { name: format!("{name}32").into(), declared: true, ty: Ty::I32, span });
+                (*half.get_or_insert_with(new), Ty::I32)
+            }
+        };
+        Some(Expr::new(ExprKind::Var(half), ty, expr.span))
+    }
+}
+
+fn exact(op: BinaryOp) -> Option<Builtin> {
+    match op {
+        BinaryOp::Add => Some(Builtin::ExactAdd),
+        BinaryOp::Sub => Some(Builtin::ExactSub),
+        BinaryOp::Mul => Some(Builtin::ExactMul),
+        _ => None,
     }
 }
 

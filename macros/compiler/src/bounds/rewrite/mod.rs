@@ -1,17 +1,22 @@
 //! Writes the entry again, without the checks that a launch proves and with 32-bit arithmetic.
 //!
 //! The low half of a sum or a product depends only on the low halves of its operands, and no buffer of the launch has
-//! 2³² elements. So every index can be computed in 32 bits, whatever happens on the way. Only what looks at a whole
-//! value, as a comparison, a division or a store does, needs a proof that the value fits.
+//! 2³¹ elements. So every index can be computed in 32 bits, whatever happens on the way. What looks at a whole value,
+//! as a comparison, a division or a store does, needs a proof that the value fits.
+//!
+//! Arithmetic that is proved not to overflow is done in `int`, where C may assume so. Only then does a driver turn
+//! `a[i * n + k]` into a pointer that steps.
 
 mod expr;
 mod stmt;
 
 use std::collections::HashMap;
 
+use oxcl_proof::{Interval, SMALL};
+
 use super::analysis::{At, Findings, index};
 use super::launch::Range;
-use crate::ir::{self, Expr, Function, Int, Stmt, StmtKind, Ty, Var, VarId};
+use crate::ir::{self, Expr, ExprKind, Function, Int, Stmt, StmtKind, Ty, Var, VarId};
 
 /// What becomes of a check that a launch may prove.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,10 +26,19 @@ pub enum Claims {
     Conditional,
 }
 
+/// How a 64-bit value fits in 32 bits.
+#[derive(Clone, Copy)]
+pub enum Fit {
+    /// In an `int`, if the launch finds this range small.
+    Int(Range),
+    /// In a `uint`, always.
+    Uint,
+}
+
 pub struct Rewritten {
     pub function: Function,
-    /// Each must be empty at launch.
-    pub excesses: Vec<Range>,
+    /// Each must be small at launch.
+    pub needs: Vec<Range>,
     /// Whether anything is computed in 32 bits that was not before.
     pub narrows: bool,
 }
@@ -43,20 +57,21 @@ enum Width {
 
 struct Rewriter<'a> {
     findings: &'a Findings,
-    /// The expressions that are expected to fit.
-    small: &'a HashMap<At, Range>,
+    fits: &'a HashMap<At, Fit>,
     claims: Claims,
     new: Function,
     widths: Vec<Width>,
     /// The values that each variable is given.
     values: Vec<Vec<&'a Expr>>,
+    /// The type that holds all those values, if there is one of 32 bits.
+    types: Vec<Option<Ty>>,
     /// Variables that were found to need their full width, whose values are still to be looked at as such.
     widened: Vec<VarId>,
-    excesses: Vec<Range>,
+    needs: Vec<Range>,
     narrows: bool,
 }
 
-pub fn rewrite(old: &Function, findings: &Findings, small: &HashMap<At, Range>, claims: Claims) -> Rewritten {
+pub fn rewrite(old: &Function, findings: &Findings, fits: &HashMap<At, Fit>, claims: Claims) -> Rewritten {
     let new = Function {
         name: old.name.clone(),
         params: old.params.clone(),
@@ -68,13 +83,14 @@ pub fn rewrite(old: &Function, findings: &Findings, small: &HashMap<At, Range>, 
     let (widths, values) = (Vec::new(), vec![Vec::new(); old.vars.len()]);
     let mut rewriter = Rewriter {
         findings,
-        small,
+        fits,
         claims,
         new,
         widths,
+        types: Vec::new(),
         values,
         widened: Vec::new(),
-        excesses: Vec::new(),
+        needs: Vec::new(),
         narrows: false,
     };
     rewriter.choose_widths(old);
@@ -109,6 +125,7 @@ impl<'a> Rewriter<'a> {
             (_, Some(var)) => self.widths[index(var)] = Width::Full,
             _ => {}
         });
+        self.types = self.values.iter().map(|values| self.common_type(values)).collect();
         counters.into_iter().for_each(|counter| self.need_whole(counter));
         self.widened.clear();
     }
@@ -118,21 +135,59 @@ impl<'a> Rewriter<'a> {
         if self.widths[index(var)] != Width::Low {
             return;
         }
-        if self.can_fit(var) {
+        if self.types[index(var)].is_some() {
             self.widths[index(var)] = Width::Fits;
-            self.excesses.extend(self.values[index(var)].iter().map(|&value| self.small[&At::expr(value)]));
+            self.values[index(var)].clone().into_iter().for_each(|value| self.rely_on_fit(value));
         } else {
             self.widths[index(var)] = Width::Full;
             self.widened.push(var);
         }
     }
 
-    fn can_fit(&self, var: VarId) -> bool {
-        match self.widths[index(var)] {
-            Width::Fits => true,
-            Width::Low => self.values[index(var)].iter().all(|&value| self.small.contains_key(&At::expr(value))),
-            Width::Full | Width::Parameter(_) => false,
+    fn rely_on_fit(&mut self, expr: &Expr) {
+        if let Some(&Fit::Int(range)) = self.fits.get(&At::expr(expr)) {
+            self.needs.push(range);
         }
+    }
+
+    /// The 32-bit type in which a 64-bit value is expected to fit.
+    fn small_type(&self, expr: &Expr) -> Option<Ty> {
+        let Ty::Int(int @ Int { bits: 64, .. }) = expr.ty else { return None };
+        if let Some(value) = expr.as_const().map(|bits| int.value(bits)) {
+            return if Interval::point(value).within(SMALL) {
+                Some(Ty::I32)
+            } else {
+                u32::try_from(value).ok().map(|_| Ty::U32)
+            };
+        }
+        let by_values = self.type_by_values(expr);
+        match self.fits.get(&At::expr(expr)) {
+            Some(Fit::Int(_)) => Some(Ty::I32),
+            Some(Fit::Uint) => by_values.or(Some(Ty::U32)),
+            None => by_values,
+        }
+    }
+
+    /// The type of a variable that is only given values that fit.
+    fn type_by_values(&self, expr: &Expr) -> Option<Ty> {
+        expr.as_var().filter(|&var| self.is_narrow(var)).and_then(|var| self.types.get(index(var))?.clone())
+    }
+
+    fn common_type(&self, exprs: &[&Expr]) -> Option<Ty> {
+        let mut common = Ty::I32;
+        for expr in exprs {
+            match self.small_type(expr)? {
+                Ty::I32 => {}
+                // The others might be negative.
+                _ if expr.ty != Ty::U64 => return None,
+                _ => common = Ty::U32,
+            }
+        }
+        Some(common)
+    }
+
+    fn narrow_type(&self, var: VarId) -> Ty {
+        self.types[index(var)].clone().unwrap_or(Ty::U32)
     }
 
     fn is_narrow(&self, var: VarId) -> bool {
@@ -142,22 +197,17 @@ impl<'a> Rewriter<'a> {
     fn finish(mut self, old: &Function, body: Vec<Stmt>) -> Rewritten {
         for (id, var) in old.vars.iter() {
             if self.is_narrow(id) {
-                self.new.vars[id].ty = halved(&var.ty);
+                self.new.vars[id].ty = self.narrow_type(id);
             } else if let Width::Parameter(Some(half)) = self.widths[index(id)] {
-                let [place, value] = [(half, halved(&var.ty)), (id, var.ty.clone())]
-                    .map(|(id, ty)| Expr::new(ir::ExprKind::Var(id), ty, var.span));
-                self.new.body.push(Stmt::new(StmtKind::Assign(place, value.cast(halved(&var.ty))), var.span));
+                let value = Expr::new(ExprKind::Var(id), var.ty.clone(), var.span).cast(Ty::I32);
+                self.new.body.push(Stmt::assign(Expr::new(ExprKind::Var(half), Ty::I32, var.span), value));
             }
         }
         self.new.body.extend(body);
-        Rewritten { function: self.new, excesses: self.excesses, narrows: self.narrows }
+        Rewritten { function: self.new, needs: self.needs, narrows: self.narrows }
     }
 }
 
 fn is_long(ty: &Ty) -> bool {
     matches!(ty, Ty::Int(Int { bits: 64, .. }))
-}
-
-fn halved(ty: &Ty) -> Ty {
-    Ty::Int(Int { bits: 32, signed: matches!(ty, Ty::Int(Int { signed: true, .. })) })
 }

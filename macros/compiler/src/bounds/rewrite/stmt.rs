@@ -2,7 +2,7 @@
 
 use super::{Claims, Rewriter};
 use crate::bounds::analysis::Fate;
-use crate::ir::{Block, Expr, ExprKind, Fault, For, Message, Piece, Query, Stmt, StmtKind, Ty};
+use crate::ir::{Block, Builtin, Expr, ExprKind, Fault, For, Message, Piece, Query, Stmt, StmtKind, Ty};
 
 impl Rewriter<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) -> Block {
@@ -15,8 +15,8 @@ impl Rewriter<'_> {
 
     fn stmt(&mut self, stmt: &Stmt) -> Option<StmtKind> {
         Some(match &stmt.kind {
-            StmtKind::Assign(place, value) if place.as_var().is_some_and(|var| self.is_narrow(var)) => {
-                StmtKind::Assign(self.low(place), self.low(value))
+            StmtKind::Assign(place, value) if let Some(var) = place.as_var().filter(|&var| self.is_narrow(var)) => {
+                StmtKind::Assign(self.low(place), self.low_as(value, &self.narrow_type(var)))
             }
             StmtKind::Assign(place, value) => StmtKind::Assign(self.whole(place), self.whole(value)),
             StmtKind::Call { result, function, args } => {
@@ -33,14 +33,28 @@ impl Rewriter<'_> {
             }
             StmtKind::Block(label, body) => StmtKind::Block(*label, self.block(body)),
             StmtKind::Loop(label, body) => StmtKind::Loop(*label, self.block(body)),
-            StmtKind::For(each) => {
-                let bound = if self.is_narrow(each.counter) { Self::low } else { Self::whole };
-                let (start, end) = (bound(self, &each.start), bound(self, &each.end));
-                StmtKind::For(Box::new(For { start, end, body: self.block(&each.body), ..**each }))
-            }
+            StmtKind::For(each) => StmtKind::For(Box::new(self.counted(each))),
             StmtKind::Return(value) => StmtKind::Return(value.as_ref().map(|value| self.whole(value))),
             StmtKind::Reserve(_) | StmtKind::Break(_) | StmtKind::Continue(_) => stmt.kind.clone(),
         })
+    }
+
+    fn counted(&mut self, each: &For) -> For {
+        let ty = self.is_narrow(each.counter).then(|| self.narrow_type(each.counter));
+        let [start, mut end] = [&each.start, &each.end].map(|bound| match &ty {
+            Some(ty) => self.low_as(bound, ty),
+            None => self.whole(bound),
+        });
+        let inclusive = each.inclusive && ty != Some(Ty::I32);
+        if each.inclusive && !inclusive {
+            let span = end.span;
+            end = Expr::new(
+                ExprKind::Builtin(Builtin::ExactAdd, vec![end, Expr::constant(1, Ty::I32, span)]),
+                Ty::I32,
+                span,
+            );
+        }
+        For { start, end, inclusive, body: self.block(&each.body), ..*each }
     }
 
     fn check(&mut self, stmt: &Stmt, condition: Option<&Expr>, fault: &Fault) -> Option<StmtKind> {

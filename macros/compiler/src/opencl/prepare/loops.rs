@@ -15,6 +15,7 @@ pub fn run(function: &mut Function) {
         if let StmtKind::For(each) = &mut stmt.kind {
             let may_overflow = each.inclusive && may_be_largest(&each.end);
             if may_change(each, &usage)
+                || is_costly(&each.end)
                 || may_overflow && each.end.any(&mut |expr| matches!(expr.kind, ExprKind::Binary(..)))
             {
                 let name =
@@ -30,6 +31,14 @@ pub fn run(function: &mut Function) {
         out.push(stmt);
     });
     function.body = body;
+}
+
+/// A C compiler may leave a division or a choice inside the loop, and then cannot count its trips to unroll it.
+fn is_costly(end: &Expr) -> bool {
+    end.any(&mut |expr| match &expr.kind {
+        ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, _, divisor) => divisor.as_const().is_none(),
+        kind => matches!(kind, ExprKind::Select(..)),
+    })
 }
 
 fn may_change(each: &For, usage: &Usage) -> bool {

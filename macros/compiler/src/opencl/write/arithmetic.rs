@@ -23,7 +23,7 @@ fn level(op: BinaryOp) -> Level {
     }
 }
 
-fn join(a: Code, op: BinaryOp, b: Code) -> Code {
+pub fn join(a: Code, op: BinaryOp, b: Code) -> Code {
     a.binary(op.symbol(), level(op), b)
 }
 

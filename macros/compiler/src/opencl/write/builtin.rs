@@ -1,9 +1,10 @@
 //! The C form of each built-in function, and of each question about the launch.
 
+use super::arithmetic::join;
 use super::code::Code;
 use super::function::FunctionWriter;
 use super::types::number_name;
-use crate::ir::{Builtin, Expr, ExprKind, Query, Ty};
+use crate::ir::{BinaryOp, Builtin, Expr, ExprKind, Query, Ty};
 
 enum Form {
     /// A function whose arguments and result all have the first argument's type.
@@ -12,16 +13,20 @@ enum Form {
     Native(&'static str),
     /// One function for integers and one for floats.
     ByType(&'static str, &'static str),
+    Operator(BinaryOp),
     Reinterpret,
     Identity,
 }
 
 fn form(builtin: Builtin) -> Form {
-    use Form::{ByType, Call, Identity, Native, Reinterpret};
+    use Form::{ByType, Call, Identity, Native, Operator, Reinterpret};
     match builtin {
         // C's `min` of floats is undefined for a NaN, while `fmin` ignores it as Rust does.
         Builtin::Min => ByType("min", "fmin"),
         Builtin::Max => ByType("max", "fmax"),
+        Builtin::ExactAdd => Operator(BinaryOp::Add),
+        Builtin::ExactSub => Operator(BinaryOp::Sub),
+        Builtin::ExactMul => Operator(BinaryOp::Mul),
         Builtin::Reinterpret => Reinterpret,
         Builtin::AssumeUniform | Builtin::Given => Identity,
         Builtin::CountOnes => Call("popcount"),
@@ -76,6 +81,7 @@ impl<'a> FunctionWriter<'a, '_> {
     pub fn builtin(&mut self, builtin: Builtin, args: &'a [Expr], result: &Ty) -> Code {
         let ty = &args[0].ty;
         let function = match form(builtin) {
+            Form::Operator(op) => return join(self.signed(&args[0]), op, self.signed(&args[1])),
             Form::Identity => return self.expr(&args[0]),
             Form::Reinterpret if matches!(ty, Ty::Bool) || *result == Ty::Bool => return self.cast(&args[0], result),
             Form::Reinterpret => return Code::call(&format!("as_{}", number_name(result)), &[self.exact(&args[0])]),
@@ -91,6 +97,11 @@ impl<'a> FunctionWriter<'a, '_> {
         if result == ty { call } else { call.cast(number_name(result)) }
     }
 
+    /// An `int`, which a plain literal is too.
+    fn signed(&mut self, expr: &'a Expr) -> Code {
+        if expr.as_const().is_some() { self.expr(expr) } else { self.exact(expr) }
+    }
+
     pub fn query(&mut self, query: Query, dimension: usize) -> Code {
         let is_guarded = self.facts.interface.is_guarded;
         let function = match query {
@@ -102,7 +113,7 @@ impl<'a> FunctionWriter<'a, '_> {
             Query::GlobalSize if !is_guarded => "get_global_size",
             Query::GlobalSize | Query::WorkSize => return self.work().member("size").subscript(dimension),
             Query::InRange if is_guarded => return Code::atom("true").exact_if(false),
-            Query::InRange => return Code::call(self.unit.support.in_range(), &[self.work()]),
+            Query::InRange => return Code::call(self.unit.support.in_range(&self.unit.program.kernel), &[self.work()]),
             Query::Proved => self.unit.support.proved(),
             Query::SubgroupSize | Query::SubgroupId | Query::SubgroupLane | Query::SubgroupCount => {
                 let function = self.unit.support.subgroup_query(query, &self.unit.program.kernel);

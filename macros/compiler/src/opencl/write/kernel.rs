@@ -35,7 +35,7 @@ impl FunctionWriter<'_, '_> {
             self.divide_scratch(&scratch, at_launch);
         }
         if interface.is_guarded {
-            let in_range = Code::call(self.unit.support.in_range(), &[self.work()]);
+            let in_range = Code::call(self.unit.support.in_range(&program.kernel), &[self.work()]);
             self.lines.line(&format!("if (!{in_range}) return;"));
         }
         offsets.iter().for_each(|line| self.lines.line(line));
@@ -87,7 +87,10 @@ impl FunctionWriter<'_, '_> {
         let name = self.name(pointer);
         match extent {
             Extent::Slice => format!("{name} += {offset};"),
-            Extent::Each => format!("{name} += {offset} + {};", Code::call(self.unit.support.item(), &[self.work()])),
+            Extent::Each => format!(
+                "{name} += {offset} + {};",
+                Code::call(self.unit.support.item(&self.unit.program.kernel), &[self.work()])
+            ),
             // An array may start at any element of its buffer, so this offset is in bytes.
             Extent::One => {
                 let is_writable = self.facts.pointers.is_writable(&Holder::Var(self.id, pointer));

@@ -1,7 +1,7 @@
 //! The definitions that generated code leans on. A text gets only those that it uses.
 
 use super::types::{int_name, number_name};
-use crate::ir::{Int, Ty};
+use crate::ir::{Int, Kernel, Ty};
 
 #[derive(Default)]
 pub struct Support {
@@ -77,26 +77,29 @@ impl Support {
         )
     }
 
-    pub fn in_range(&mut self) -> &'static str {
-        let definition = "\
-static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
-}
-";
-        self.fixed("oxcl_in_range", definition)
+    pub fn in_range(&mut self, kernel: &Kernel) -> &'static str {
+        // With `&&`, a GPU would wait for each id in turn.
+        let (cast, axes) = kernel.small_ids.map_or(("", [true; 3]), |axes| ("(int)", axes));
+        let test = |axis| format!("({cast}get_global_id({axis}) < {cast}work.end[{axis}])");
+        let tests: Vec<String> = (0..3).filter(|&axis| axes[axis]).map(test).collect();
+        let all = if tests.is_empty() { "true".into() } else { tests.join("\n        & ") };
+        self.fixed("oxcl_in_range", &format!("static bool oxcl_in_range(oxcl_work work) {{\n    return {all};\n}}\n"))
     }
 
-    pub fn item(&mut self) -> &'static str {
-        let definition = "\
+    pub fn item(&mut self, kernel: &Kernel) -> &'static str {
+        let (ty, cast) = if kernel.small_ids.is_some() { ("uint", "(uint)") } else { ("ulong", "") };
+        let definition = format!(
+            "\
 // This work-item's number, with dimension 0 fastest.
-static ulong oxcl_item(oxcl_work work) {
-    const ulong x = get_global_id(0) - get_global_offset(0);
-    const ulong y = get_global_id(1) - get_global_offset(1);
-    const ulong z = get_global_id(2) - get_global_offset(2);
-    return (z * work.size[1] + y) * work.size[0] + x;
-}
-";
-        self.fixed("oxcl_item", definition)
+static {ty} oxcl_item(oxcl_work work) {{
+    const {ty} x = get_global_id(0) - get_global_offset(0);
+    const {ty} y = get_global_id(1) - get_global_offset(1);
+    const {ty} z = get_global_id(2) - get_global_offset(2);
+    return (z * {cast}work.size[1] + y) * {cast}work.size[0] + x;
+}}
+"
+        );
+        self.fixed("oxcl_item", &definition)
     }
 
     /// `count` is the most values that any site of the kernel reports.

@@ -72,8 +72,8 @@ fn launch(random: &mut Random, padded: bool) -> Launch {
         1,
     ];
     let offset = size.map(|size| if random.one_in(4) { number(random, 4).min(u64::MAX - size - 8) } else { 0 });
-    let local = [random.pick(&[1, 2, 4, 8]), random.pick(&[1, 2]), 1];
-    let most = if random.one_in(6) { 1 << 50 } else { random.pick(&[40, 1 << 12, u32::MAX.into()]) };
+    let local = [random.pick(&[1, 2, 4, 8]), random.pick(&[1, 1, 1, 2]), 1];
+    let most = if random.one_in(6) { 1 << 50 } else { random.pick(&[40, 1 << 12, 1 << 12, (1 << 31) - 2]) };
     let [n, m, p, shift, width] = [(); 5].map(|()| number(random, 9));
     let shape = [shift.wrapping_sub(3).to_le_bytes(), width.to_le_bytes()].concat();
     let values = [&n.to_le_bytes()[..], &m.to_le_bytes(), &p.to_le_bytes()[..4], &shape, &[random.below(2) as u8]]

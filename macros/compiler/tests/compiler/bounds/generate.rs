@@ -241,6 +241,21 @@ impl Writer {
                 self.vars.push((name.clone(), false));
                 format!("let Some({name}) = {from}.checked_sub({to}) else {{ return }};")
             }
+            11 => {
+                let (from, to) = self
+                    .random
+                    .pick(&[(from.clone(), to.clone()), (format!("a[{from}] as usize"), format!("a[{to}] as usize"))]);
+                let more = self.random.pick(&[
+                    "",
+                    "",
+                    "sum += own[j & 7] as usize;",
+                    "sum += a[j / 2] as usize;",
+                    "sum ^= b[k] as usize;",
+                ]);
+                format!(
+                    "for k in {from}..{to} {{ let j = b[k] as usize; sum = sum * 3 + {slice}[j] as usize; {more} }}"
+                )
+            }
             ..14 => return self.access(),
             14..18 => {
                 let head = format!("if {}", self.condition(1));

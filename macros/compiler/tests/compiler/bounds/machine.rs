@@ -200,7 +200,7 @@ impl<'a> Machine<'a> {
             _ => {
                 let mut folded = expr.clone();
                 folded.operands_mut(|operand| operand.kind = ExprKind::Const(self.bits(operand), None));
-                Value::Bits(eval::fold(&folded).expect("no division faults unchecked"))
+                Value::Bits(eval::fold(&folded).expect("no division faults, and no exact operation overflows"))
             }
         }
     }

@@ -162,7 +162,7 @@ fn the_fast_program_counts_in_32_bits_for_launches_that_fit_them() {
         assert!(stmt.assigned().is_none_or(|var| entry.vars[var].ty != Ty::U64), "{fast}")
     });
 
-    let largest = u64::from(u32::MAX);
+    let largest = i32::MAX as u64 - 1;
     assert_eq!(kernel.unproved(&launch(largest)), Some(0));
     assert_eq!(kernel.unproved(&launch(largest + 1)), None);
     assert_eq!(kernel.unproved(&Launch { offset: [largest, 0, 0], ..launch(200) }), None);
