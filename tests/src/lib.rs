@@ -5,6 +5,13 @@ use std::sync::LazyLock;
 
 use oxcl::Device;
 
+/// The programs in the manual are run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/interop.md")]
+#[doc = include_str!("../../docs/rounding.md")]
+#[doc = include_str!("../../docs/runtime.md")]
+struct Manual;
+
 /// The device that `OXCL_DEVICE` picks, or else the best one.
 pub fn device() -> &'static Device {
     static DEVICE: LazyLock<Device> = LazyLock::new(|| Device::best().expect("a device to test on"));

@@ -14,7 +14,7 @@ use crate::element::bytes::{self, Target};
 use crate::error::{Error, Result};
 use crate::fault::Record;
 use crate::host::{self, Arg, Job, Stop};
-use crate::ledger::{Access, Failure, Ledger, Owner, Touch};
+use crate::ledger::{self, Access, Failure, Ledger, Owner, Touch};
 use crate::properties::{DeviceKind, Feature, Properties, Subgroups};
 use crate::sync::lock;
 use crate::work::{Limits, Plan};
@@ -97,7 +97,7 @@ impl Host {
     }
 
     pub fn finish(&self) -> Result<()> {
-        lock(&self.ledger).check_thread()
+        ledger::finish(&self.ledger, |ledger| ledger)
     }
 
     /// With the local memory that the kernel declares.

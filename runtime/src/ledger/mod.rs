@@ -11,6 +11,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::sync::lock;
@@ -19,6 +20,9 @@ use crate::sync::lock;
 const MARKS_PER_BYTE: usize = 16;
 /// With this many failures unreported, those that no buffer or `Pending` can deliver are counted instead of kept.
 const BACKLOG: usize = 256;
+
+/// How long a thread is given to finish ending.
+const GRACE: Duration = Duration::from_millis(50);
 
 /// The thread that made a launch.
 #[derive(Clone)]
@@ -43,11 +47,13 @@ pub struct Failure {
     error: Error,
     owner: Owner,
     reported: AtomicBool,
+    /// Whether another thread has waited to see if the owner was ending.
+    graced: AtomicBool,
 }
 
 impl Failure {
     pub fn new(error: Error, owner: Owner) -> Arc<Self> {
-        Arc::new(Self { error, owner, reported: AtomicBool::new(false) })
+        Arc::new(Self { error, owner, reported: AtomicBool::new(false), graced: AtomicBool::new(false) })
     }
 
     /// For whoever waited for the launch itself, who is always told.
@@ -188,7 +194,7 @@ impl Ledger {
     }
 
     /// Reports the oldest failure of this thread, or of one that has ended and so cannot ask.
-    pub fn check_thread(&mut self) -> Result<()> {
+    fn check_thread(&mut self) -> Result<()> {
         self.failures.retain(|failure| failure.is_open());
         let me = Owner::current();
         let mine = self.failures.iter().filter(|failure| failure.owner.is(&me));
@@ -245,6 +251,21 @@ impl Ledger {
         }
         self.merged = self.failures.len();
     }
+}
+
+/// What `finish` reports, once every launch is decided.
+///
+/// `thread::scope` returns a moment before its threads have ended, so another thread's failure is watched for that moment, once.
+pub fn finish<T>(holder: &Mutex<T>, ledger: fn(&mut T) -> &mut Ledger) -> Result<()> {
+    let check = || ledger(&mut lock(holder)).check_thread();
+    check()?;
+    let is_new = |failure: &&Arc<Failure>| !failure.graced.swap(true, Ordering::Relaxed);
+    let foreign: Vec<_> = ledger(&mut lock(holder)).failures.iter().filter(is_new).cloned().collect();
+    let start = Instant::now();
+    while foreign.iter().any(|failure| failure.is_open() && !failure.owner.has_ended()) && start.elapsed() < GRACE {
+        std::thread::sleep(GRACE / 200);
+    }
+    check()
 }
 
 impl Drop for Ledger {

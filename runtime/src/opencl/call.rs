@@ -102,6 +102,7 @@ pub mod sabotage {
     use std::ops::Range;
 
     use crate::error::{Error, Result};
+    use crate::opencl::event::{ASKING, WAITING};
 
     thread_local! {
         pub static CALLS: Cell<usize> = const { Cell::new(0) };
@@ -118,8 +119,8 @@ pub mod sabotage {
     pub(super) fn strike(doing: &'static str) -> Result<()> {
         let (start, end, code) = PLAN.get();
         let call = CALLS.replace(CALLS.get() + 1);
-        // Even a lost device tells how its commands ended. If it did not, their pinned memory could never be freed.
-        let spared = call > start && doing == crate::opencl::event::ASKING;
+        // The commands of a lost device end. Pinned memory is leaked, on purpose, only if a driver never says so.
+        let spared = call > start && [ASKING, WAITING].contains(&doing);
         if (start..end).contains(&call) && !spared { Err(Error::Driver { doing, code }) } else { Ok(()) }
     }
 

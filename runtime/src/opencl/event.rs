@@ -13,6 +13,7 @@ use crate::sync::lock;
 
 const EVENT: &Class = &Class { retain: retain_event, release: release_event };
 pub(super) const ASKING: &str = "asking whether a command has ended";
+pub(super) const WAITING: &str = "waiting for a command";
 const RUNNING: &str = "running a command";
 
 pub struct Event(Handle);
@@ -52,7 +53,7 @@ impl Event {
 
     /// Waits, and tells how the command ended. The outer error means that it may not have.
     pub fn wait(&self) -> Result<Result<()>> {
-        match attempt("waiting for a command", || wait_for_events(&[self.raw()])) {
+        match attempt(WAITING, || wait_for_events(&[self.raw()])) {
             Ok(()) => Ok(Ok(())),
             Err(error) => self.outcome()?.ok_or(error),
         }

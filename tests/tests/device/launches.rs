@@ -48,6 +48,11 @@ fn a_cooperative_kernel_runs_as_planned_and_only_in_whole_groups() -> Result<()>
     reverse_groups::launch(dev, Work::groups(2).local(8), &mut x, Local::new(9), sizes.slice_mut(1..4))?;
     assert_eq!(sizes.to_vec()?, [0, 8, 2, 9, 24]);
 
+    // Whether the driver keeps a little for itself or not, asking for all of it must not crash.
+    let all = Local::new(dev.properties().local_memory / 4);
+    let exact = reverse_groups::launch(dev, 24, &mut x, all, sizes.slice_mut(..3)).and_then(|()| x.get(0));
+    assert!(matches!(exact, Ok(_) | Err(Error::LocalMemory { .. })), "{exact:?}");
+
     let mut refusal =
         |work: Work, tile, len| reverse_groups::launch(dev, work, &mut x, tile, sizes.slice_mut(..len)).unwrap_err();
     let padded = refusal(23.into(), Local::per_item(1), 3).to_string();

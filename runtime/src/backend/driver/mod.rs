@@ -18,6 +18,7 @@ pub use timeline::Launch;
 pub use transfers::Direction;
 
 use crate::error::Result;
+use crate::ledger;
 use crate::opencl::{Context, DeviceId, Queue};
 use crate::properties::Properties;
 use crate::sync::Lazy;
@@ -81,7 +82,7 @@ impl Session {
 
     fn finish(&self) -> Result<()> {
         self.drain()?;
-        crate::sync::lock(&self.timeline).ledger.check_thread()
+        ledger::finish(&self.timeline, |timeline| &mut timeline.ledger)
     }
 }
 
