@@ -17,11 +17,11 @@ fn work(me: u32) -> Result<()> {
     let mut expected = me;
     for round in 0..40 {
         let mix = (me * 40 + round).wrapping_mul(0x9e37_79b9) >> 16;
-        if (me + round) % 2 == 0 {
+        if (me + round).is_multiple_of(2) {
             add::launch(&dev, 8, mix, &mut table)?;
             expected += mix;
         }
-        let bad = (mix % 3 == 0).then_some(1000 * (me + 1) + round);
+        let bad = mix.is_multiple_of(3).then_some(1000 * (me + 1) + round);
         let indices = dev.upload(&[0, 1, 2, bad.unwrap_or(3), 4, 5, 6, 7])?;
         let outcome = match mix / 3 % 5 {
             0 => gather::launch(&dev, 8, &table, &indices, &mut out),

@@ -15,9 +15,10 @@ use crate::work::Limits;
 /// A CPU driver keeps a group's private memory on one thread's stack, of 8 MiB in PoCL, and crashes beyond it.
 const STACK_FOR_A_GROUP: usize = 4 << 20;
 
-/// By text and options.
+type TextAndOptions = (String, String);
+
 #[derive(Default)]
-pub struct Programs(Mutex<HashMap<(String, String), Arc<Lazy<Program>>>>);
+pub struct Programs(Mutex<HashMap<TextAndOptions, Arc<Lazy<Program>>>>);
 
 impl Driver {
     /// The kernel `entry` of a program. `name` is for the log and for errors.

@@ -104,6 +104,16 @@ fn sweep(lost: bool, mut work: impl FnMut() -> Result<()>, after: impl Fn()) -> 
     reported
 }
 
+/// How many calls there are depends on how fast the device is, so one sweep can step over a call.
+fn sweep_until(expected: &[&str], lost: bool, mut work: impl FnMut() -> Result<()>, after: impl Fn()) {
+    let mut reported = BTreeSet::new();
+    let mut has_all = |_| {
+        reported.extend(sweep(lost, &mut work, &after));
+        expected.iter().all(|doing| reported.contains(doing))
+    };
+    assert!((0..30).any(&mut has_all), "{reported:?}");
+}
+
 fn driver() -> Option<Device> {
     let dev = Device::best().unwrap();
     if dev.backend().driver().is_none() {
@@ -128,12 +138,9 @@ fn a_failed_command_is_an_error_and_the_device_goes_on() {
                 assert!(matches!(error, Error::Fault(_)), "{error}");
             }
         };
-        let reported = sweep(lost, || workload(&dev), recover);
-        for doing in
-            ["allocating a buffer", "launching a kernel", "starting to write a buffer", "waiting for the device"]
-        {
-            assert!(reported.contains(doing), "{reported:?}");
-        }
+        let expected =
+            ["allocating a buffer", "launching a kernel", "starting to write a buffer", "waiting for the device"];
+        sweep_until(&expected, lost, || workload(&dev), recover);
     }
     drop(dev);
     assert_eq!(sabotage::HANDLES.get(), before);
@@ -155,9 +162,7 @@ fn a_failure_while_opening_or_building_leaks_nothing() {
         Ok(())
     };
     open_and_build().unwrap();
-    let reported = sweep(false, open_and_build, || assert_eq!(sabotage::HANDLES.get(), before));
-    for doing in ["asking about a device", "creating a queue", "finding a kernel in its program", "pinning host memory"]
-    {
-        assert!(reported.contains(doing), "{reported:?}");
-    }
+    let expected =
+        ["asking about a device", "creating a queue", "finding a kernel in its program", "pinning host memory"];
+    sweep_until(&expected, false, open_and_build, || assert_eq!(sabotage::HANDLES.get(), before));
 }
