@@ -33,10 +33,15 @@ mod opencl;
 mod os;
 mod proof;
 mod properties;
+#[allow(unsafe_code, unused_imports)]
+pub mod random;
 mod sync;
 #[allow(unsafe_code, reason = "`#[device]` implements `Element`")]
 mod vector;
 mod view;
+#[cfg(feature = "algorithms")]
+#[allow(unused_imports)]
+pub mod text;
 mod witness;
 mod work;
 

@@ -52,6 +52,49 @@ pub fn gather<T>(local: &[T], from: usize) -> T {
     value
 }
 
+pub fn split<T>(x: T, goes_first: bool) -> T {
+    let (me, firsts_before) = (group_item(), scan_exclusive(goes_first as u32) as usize);
+    let firsts = sum(goes_first as u32) as usize;
+    exchange(x, if goes_first { firsts_before } else { firsts + me - firsts_before })
+}
+
+pub fn sort<T: Number>(x: T) -> T { exchange(x, rank(x)) }
+pub fn sort_by_key<T, K: Number>(x: T, key: K) -> T { exchange(x, rank(key)) }
+
+/// How many keys come before this item's. Each item counts for itself, which takes two barriers whatever the key's size.
+fn rank<K: Number>(key: K) -> usize {
+    let (keys, me) = (intrinsics::per_item_scratch::<K>(), group_item());
+    *intrinsics::offset(keys, me) = key;
+    intrinsics::barrier();
+    let mut before = 0u32;
+    for other in 0..group_items() {
+        let theirs = *intrinsics::offset(keys, other);
+        before += (if other < me { !is_less(key, theirs) } else { is_less(theirs, key) }) as u32;
+    }
+    intrinsics::barrier();
+    before as usize
+}
+
+fn is_less<K: Number>(a: K, b: K) -> bool {
+    if intrinsics::same_type::<K, f32>() {
+        (a as f32).total_cmp(&(b as f32)).is_lt()
+    } else if intrinsics::same_type::<K, f64>() {
+        (a as f64).total_cmp(&(b as f64)).is_lt()
+    } else {
+        a < b
+    }
+}
+
+/// Hands `x` to item `to`, and returns what this item was handed. No two items name the same one.
+fn exchange<T>(x: T, to: usize) -> T {
+    let scratch = intrinsics::per_item_scratch::<T>();
+    *intrinsics::offset(scratch, intrinsics::min(to, group_items() - 1)) = x;
+    intrinsics::barrier();
+    let handed = *intrinsics::offset(scratch, group_item());
+    intrinsics::barrier();
+    handed
+}
+
 fn group_item() -> usize {
     let rows = intrinsics::local_id(2) * intrinsics::local_size(1) + intrinsics::local_id(1);
     rows * intrinsics::local_size(0) + intrinsics::local_id(0)

@@ -4,7 +4,7 @@ use oxcl::prelude::*;
 
 use super::strategy::Strategy;
 use super::tile::{GROUP, part};
-use crate::{AsSlice, AsSliceMut, Integer, Result};
+use crate::{AsSlice, AsSliceMut, Integer, Result, Slice};
 
 /// `u8`, `u16` or `u32`.
 pub trait Bin: Integer {}
@@ -20,25 +20,39 @@ const SLOTS: usize = 4096;
 #[device]
 const CHUNK: usize = 1 << 17;
 
+/// What a GPU loads at once.
+#[device]
+type Block = [u32; 4];
+
 /// Sets `counts[b]` to how many of `bins` are `b`, modulo 2³². A bin that `counts` has no place for is a fault.
 pub fn histogram<B: Bin>(bins: impl AsSlice<B>, mut counts: impl AsSliceMut<u32>) -> Result<()> {
     let (bins, mut counts) = (bins.as_slice(), counts.as_slice_mut());
     let (dev, work) = (bins.device(), Work::groups(bins.len().div_ceil(CHUNK)));
     counts.fill(0)?;
     macro_rules! launch {
-        ($type:ty) => {
+        ($type:ty) => {{
+            let bins = bins.cast::<$type>();
+            let (before, body, after) = aligned(bins);
             match Strategy::of(dev) {
-                Strategy::Serial => count_alone::<$type>::launch(dev, work, bins.cast(), counts),
-                _ if counts.len() <= SLOTS => count_few::<$type>::launch(dev, work, bins.cast(), counts),
-                _ => count_many::<$type>::launch(dev, work, bins.cast(), counts),
+                Strategy::Serial => count_alone::<$type>::launch(dev, work, bins, counts),
+                _ if counts.len() <= SLOTS => count_few::<$type>::launch(dev, work, before, body, after, counts),
+                _ => count_many::<$type>::launch(dev, work, before, body, after, counts),
             }
-        };
+        }};
     }
     match const { size_of::<B>() } {
         1 => launch!(u8),
         2 => launch!(u16),
         _ => launch!(u32),
     }
+}
+
+/// Splits off the ends that do not fill one aligned load.
+fn aligned<B: Bin>(bins: Slice<'_, B>) -> (Slice<'_, B>, Slice<'_, Block>, Slice<'_, B>) {
+    let per_block = size_of::<Block>() / size_of::<B>();
+    let (before, rest) = bins.split_at((bins.region.offset.wrapping_neg() % per_block).min(bins.len()));
+    let (body, after) = rest.split_at(rest.len() / per_block * per_block);
+    (before, body.cast(), after)
 }
 
 /// Each slot counts the bin that last came to it.
@@ -65,13 +79,13 @@ fn count_alone<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
 
 /// Each bin has as many counters side by side as there is room for, so that neighbouring items seldom meet in a bank.
 #[kernel(B = [u8, u16, u32], local_size = GROUP)]
-fn count_few<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
+fn count_few<B: oxcl::Integer>(before: &[B], body: &[Block], after: &[B], counts: &[Atomic<u32>]) {
     #[local]
     let slots: [Atomic<u32>; SLOTS];
     let spread = (SLOTS.ilog2() + (counts.len() as u32).saturating_sub(1).leading_zeros() - u32::BITS).min(5);
     let own = local_id(0) as u32 & ((1 << spread) - 1);
     let mut highest = 0;
-    for_each_bin(bins, |bin| {
+    for_each_bin(before, body, after, |bin| {
         highest = bin.max(highest);
         slots[(bin << spread | own) as usize % SLOTS].fetch_add(1);
     });
@@ -83,20 +97,18 @@ fn count_few<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
         }
     }
     // Faults if any bin was out of range.
-    if !part(bins, group_id(0) * CHUNK, CHUNK).is_empty() {
-        let _ = &counts[highest as usize];
-    }
+    let _ = &counts[highest as usize];
 }
 
 /// A slot belongs to the first bin that comes to it, as a frequent one is likely to. The others are counted in place.
 #[kernel(B = [u8, u16, u32], local_size = GROUP)]
-fn count_many<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
+fn count_many<B: oxcl::Integer>(before: &[B], body: &[Block], after: &[B], counts: &[Atomic<u32>]) {
     const FREE: u32 = 0;
     #[local]
     let owners: [Atomic<u32>; SLOTS / 2];
     #[local]
     let slots: [Atomic<u32>; SLOTS / 2];
-    for_each_bin(bins, |bin| {
+    for_each_bin(before, body, after, |bin| {
         let (slot, tag) = (bin as usize % slots.len(), bin / slots.len() as u32 + 1);
         let mut owner = owners[slot].load();
         if owner == FREE {
@@ -119,18 +131,19 @@ fn count_many<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
 
 /// Visits this item's share of its group's bins.
 #[device]
-fn for_each_bin<B: oxcl::Integer>(bins: &[B], mut visit: impl FnMut(u32)) {
-    const BLOCK: usize = 16;
-    let (blocks, rest) = part(bins, group_id(0) * CHUNK, CHUNK).as_chunks::<BLOCK>();
+fn for_each_bin<B: oxcl::Integer>(before: &[B], body: &[Block], after: &[B], mut visit: impl FnMut(u32)) {
+    let per_group = CHUNK * size_of::<B>() / size_of::<Block>();
+    let blocks = part(body, group_id(0) * per_group, per_group);
     let mut at = local_id(0);
     while at < blocks.len() {
-        let block = blocks[at];
-        for within in 0..BLOCK {
-            visit(block[within].cast());
+        for word in blocks[at] {
+            for within in 0..u32::BITS / B::BITS {
+                visit((word >> (within * B::BITS)).cast::<B>().cast());
+            }
         }
         at += GROUP;
     }
-    if let Some(&bin) = rest.get(local_id(0)) {
+    if let Some(&bin) = before.get(global_id(0)).or(after.get(global_id(0).wrapping_sub(before.len()))) {
         visit(bin.cast());
     }
 }

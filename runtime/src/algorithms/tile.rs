@@ -29,6 +29,17 @@ mod shared {
         &mut rest[..len]
     }
 
+    /// The elements of `tile` at `first` and every `stride` after it, and `pad` for those past its end.
+    pub fn column<T: Copy, const ROWS: usize>(tile: &[T], first: usize, stride: usize, pad: T) -> [T; ROWS] {
+        let (rest, mut all) = (part(tile, first, ROWS * stride), [pad; ROWS]);
+        for row in 0..ROWS {
+            if row * stride < rest.len() {
+                all[row] = rest[row * stride];
+            }
+        }
+        all
+    }
+
     /// Writes an element, if there is one.
     pub fn put<T>(all: &mut [T], at: usize, value: T) {
         if at < all.len() {

@@ -39,7 +39,7 @@ impl<'a, T: Element> Slice<'a, T> {
     pub fn cast<U: Element>(self) -> Slice<'a, U> {
         let (bytes, size) = (self.region.bytes(), size_of::<U>());
         assert!(
-            size > 0 && bytes.start % size == 0 && bytes.end % size == 0,
+            size > 0 && (bytes.is_empty() || (bytes.start % size == 0 && bytes.end % size == 0)),
             "bytes {bytes:?} are not elements of {size}"
         );
         let region = Region { offset: bytes.start / size, len: bytes.len() / size, element_size: size, ..self.region };

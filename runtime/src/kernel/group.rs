@@ -43,4 +43,14 @@ launch_only! {
 
     /// Reads `local[from]` between barriers: it sees every item's earlier writes, and none of their later ones.
     fn gather[T: Copy](local: &[T], from: usize) -> T;
+
+    /// Every item hands in a value and gets one back: first those with `goes_first`, then the rest, each in their order.
+    fn split[T: Copy + 'static](x: T, goes_first: bool) -> T;
+
+    /// Every item hands in a number, and gets back the one that belongs at its place in ascending order. Floats are ordered
+    /// as by [`f32::total_cmp`].
+    fn sort[T: Number](x: T) -> T;
+
+    /// As [`sort`], for values that go with their keys. Those with equal keys keep their order.
+    fn sort_by_key[T: Copy + 'static, K: Number](x: T, key: K) -> T;
 }

@@ -8,10 +8,11 @@ mod shared {
 
     use crate::algorithms::tile::{CHUNK, SHARE, across_subgroups, part, put};
 
-    /// The elements that an item takes at once. Folding them apart from the running total also keeps a float sum accurate.
-    const BLOCK: usize = 16;
+    /// The neighbours that a lane loads at once. A sub-group's lanes cover a row, and its rows follow each other.
+    const RUN: usize = 4;
+    const ROWS: usize = SHARE / RUN;
 
-    /// Combines what `map` makes of the elements of this group's chunk, in order.
+    /// Combines what `map` makes of the elements of this group's chunks, in order. There are as few as will do.
     pub fn reduce_chunk<T: Copy, U: Copy + 'static, const ITEMS: usize>(
         x: &[T],
         totals: &mut [U],
@@ -19,35 +20,36 @@ mod shared {
         map: impl Fn(T) -> U,
         op: impl Fn(U, U) -> U,
     ) {
-        let chunk = part(x, group_id(0) * CHUNK, CHUNK);
-        let fold_block = |block: usize| {
-            let rest = part(chunk, block * BLOCK, BLOCK);
-            let mut total = identity;
-            if let Some(&whole) = rest.first_chunk::<BLOCK>() {
-                total = map(whole[0]);
-                for at in 1..BLOCK {
-                    total = op(total, map(whole[at]));
-                }
-            } else {
-                for &element in rest {
-                    total = op(total, map(element));
-                }
-            }
-            total
-        };
+        let chunks = x.len().div_ceil(CHUNK).div_ceil(num_groups(0).max(1));
+        let x = part(x, group_id(0) * chunks * CHUNK, chunks * CHUNK);
         let mut total = identity;
         if ITEMS == 1 {
-            for block in 0..chunk.len().div_ceil(BLOCK) {
-                total = op(total, fold_block(block));
-            }
+            // Adding up blocks, and then their sums, is quicker and keeps floats accurate.
+            let (blocks, rest) = x.as_chunks::<SHARE>();
+            let fold = |total: U, elements: &[T]| elements.iter().fold(total, |total, &element| op(total, map(element)));
+            total = fold(blocks.iter().fold(total, |total, block| op(total, fold(identity, block))), rest);
         } else {
-            let first = subgroup::id() * subgroup::size() * (SHARE / BLOCK) + subgroup::lane();
-            let mut blocks = [identity; SHARE / BLOCK];
-            for row in 0..SHARE / BLOCK {
-                blocks[row] = fold_block(first + row * subgroup::size());
-            }
-            for row in 0..SHARE / BLOCK {
-                total = op(total, subgroup::reduce(blocks[row], &op));
+            let width = subgroup::size();
+            for step in 0..chunks {
+                let first = (subgroup::id() * chunks + step) * SHARE * width + subgroup::lane() * RUN;
+                let (own, mut sums) = (part(x, first, SHARE * width), [identity; ROWS]);
+                let runs = own.as_chunks::<RUN>().0;
+                if runs.len() > (ROWS - 1) * width {
+                    for row in 0..ROWS {
+                        if let Some(&run) = runs.get(row * width) {
+                            sums[row] = op(op(map(run[0]), map(run[1])), op(map(run[2]), map(run[3])));
+                        }
+                    }
+                } else {
+                    for row in 0..ROWS {
+                        for &element in part(own, row * width * RUN, RUN) {
+                            sums[row] = op(sums[row], map(element));
+                        }
+                    }
+                }
+                for row in 0..ROWS {
+                    total = op(total, subgroup::reduce(sums[row], &op));
+                }
             }
             total = across_subgroups(total, identity, &op).1;
         }

@@ -6,7 +6,7 @@ pub use shared::{select_chunk, select_tile};
 mod shared {
     use oxcl::prelude::*;
 
-    use crate::algorithms::tile::{CHUNK, SHARE, across_subgroups, part, part_mut, put};
+    use crate::algorithms::tile::{CHUNK, SHARE, across_subgroups, column, part, part_mut, put};
 
     /// `ends` has, for each chunk, where its elements end in `out`. `keep` takes an index and the element there.
     pub fn select_chunk<T: Copy, const ITEMS: usize>(
@@ -42,25 +42,20 @@ mod shared {
         let Some(&any) = x.first() else { return };
         let place = |row: usize| (subgroup::id() * SHARE + row) * subgroup::size() + lane;
 
-        let mut elements = [any; SHARE];
-        for row in 0..SHARE {
-            if let Some(&element) = x.get(place(row)) {
-                elements[row] = element;
-            }
-        }
+        let elements: [T; SHARE] = column(x, place(0), subgroup::size(), any);
+        let rows = (x.len().saturating_sub(place(0)) as u32).div_ceil(subgroup::size() as u32);
         let mut kept = 0u32;
         for row in 0..SHARE {
-            kept |= u32::from(place(row) < x.len() && keep(first + place(row), elements[row])) << row;
+            kept |= u32::from((row as u32) < rows && keep(first + place(row), elements[row])) << row;
         }
 
         let (mut to, all) = across_subgroups(subgroup::sum(kept.count_ones()), 0, &|a, b| a + b);
         let out = part_mut(out, start_of(all), CHUNK);
         for row in 0..SHARE {
-            let keeps = kept >> row & 1 == 1;
+            let keeps = kept & 1 << row != 0;
             let votes = subgroup::ballot(keeps);
-            if keeps {
-                put(out, (to + (votes & ((1 << lane) - 1)).count_ones()) as usize, elements[row]);
-            }
+            let at = to + (votes & ((1 << lane) - 1)).count_ones();
+            put(out, if keeps { at } else { u32::MAX } as usize, elements[row]);
             to += votes.count_ones();
         }
     }

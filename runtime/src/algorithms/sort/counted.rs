@@ -15,6 +15,8 @@ mod known {
     pub struct Known(pub usize);
 
     impl Places for Known {
+        type Index = usize;
+
         fn announce(&mut self, _: u32) {}
 
         fn claim(&mut self, count: u32) -> usize {

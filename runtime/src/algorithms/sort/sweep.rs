@@ -38,11 +38,13 @@ mod look_back {
     }
 
     impl Places for LookBack<'_> {
+        type Index = u32;
+
         fn announce(&mut self, count: u32) {
             self.publish(OWN | count);
         }
 
-        fn claim(&mut self, count: u32) -> usize {
+        fn claim(&mut self, count: u32) -> u32 {
             let (mut before, mut at) = (0, global_id(0).wrapping_sub(RADIX));
             while let Some(earlier) = self.states.get(at) {
                 let state = earlier.load();
@@ -54,7 +56,7 @@ mod look_back {
                 }
             }
             self.publish(SO_FAR | (before + count));
-            (self.start + before) as usize
+            self.start + before
         }
     }
 }

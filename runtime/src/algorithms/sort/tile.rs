@@ -8,7 +8,7 @@ mod shared {
     use oxcl::prelude::*;
 
     use crate::algorithms::sort::digit::{Digit, RADIX, Values};
-    use crate::algorithms::tile::{GROUP, part, put};
+    use crate::algorithms::tile::{GROUP, column, part, part_mut, put};
 
     /// The items that rank keys together, a row at a time. On NVIDIA's devices they are a sub-group.
     const TEAM: usize = 32;
@@ -19,9 +19,12 @@ mod shared {
 
     /// Finds where a tile's keys of one digit go. Each item asks for the digit with its own number.
     pub trait Places {
+        /// The narrower, the faster.
+        type Index: Integer;
+
         /// Comes as early as it can.
         fn announce(&mut self, count: u32);
-        fn claim(&mut self, count: u32) -> usize;
+        fn claim(&mut self, count: u32) -> Self::Index;
     }
 
     /// The keys in a tile, which takes at most 16 KiB.
@@ -43,38 +46,33 @@ mod shared {
         places: &mut impl Places,
     ) {
         if K::BITS <= 32 {
-            scatter::<K, { tile_len(32) / GROUP }>(keys, start, digit, out, values, places);
+            scatter::<K, _, { tile_len(32) / GROUP }>(keys, start, digit, out, values, places);
         } else if K::BITS == 64 {
-            scatter::<K, { tile_len(64) / GROUP }>(keys, start, digit, out, values, places);
+            scatter::<K, _, { tile_len(64) / GROUP }>(keys, start, digit, out, values, places);
         } else {
-            scatter::<K, { tile_len(128) / GROUP }>(keys, start, digit, out, values, places);
+            scatter::<K, _, { tile_len(128) / GROUP }>(keys, start, digit, out, values, places);
         }
     }
 
-    fn scatter<K: Integer, const ROWS: usize>(
+    fn scatter<K: Integer, P: Places, const ROWS: usize>(
         keys: &[K],
         start: usize,
         digit: Digit<K>,
         out: &mut [K],
         values: &mut Values,
-        places: &mut impl Places,
+        places: &mut P,
     ) {
         let (keys, me) = (part(keys, start, GROUP * ROWS), local_id(0));
         let place = |row: usize| (me / TEAM * ROWS + row) * TEAM + me % TEAM;
-        // The last tile is padded with the greatest key, which stays at its end.
-        let mut own = [digit.order.bits(K::MAX); ROWS];
-        for row in 0..ROWS {
-            if let Some(&key) = keys.get(place(row)) {
-                own[row] = key;
-            }
-        }
+        // The last tile is padded with the greatest key, which lands past the end of `out` and is not written.
+        let own: [K; ROWS] = column(keys, place(0), TEAM, digit.order.bits(K::MAX));
 
         #[local]
         let counters: Counters;
         let mut slots = [0u32; ROWS];
         if subgroup::size() == TEAM {
             for row in 0..ROWS {
-                slots[row] = rank_by_votes(&counters, digit.of(own[row]));
+                slots[row] = rank_by_votes(&counters, digit.of(own[row]) as u32);
             }
             barrier();
         } else {
@@ -107,15 +105,14 @@ mod shared {
         }
         // From a slot to its place in the output.
         #[local]
-        let mut shifts: [usize; RADIX] = uninit();
-        shifts[me] = places.claim(count).wrapping_sub(first_slot as usize);
+        let mut shifts: [P::Index; RADIX] = uninit();
+        shifts[me] = places.claim(count).wrapping_sub(first_slot.cast());
         barrier();
 
-        let target = |row: usize| shifts[digit.of(sorted[row][me])].wrapping_add(row * GROUP + me);
+        let target = |row: usize| shifts[digit.of(sorted[row][me])].wrapping_add((row * GROUP + me).cast()).cast::<usize>();
+        let out = part_mut(out, 0, P::Index::MAX.cast());
         for row in 0..ROWS {
-            if row * GROUP + me < keys.len() {
-                put(out, target(row), sorted[row][me]);
-            }
+            put(out, target(row), sorted[row][me]);
         }
         if values.width > 0 {
             #[local]
@@ -124,24 +121,27 @@ mod shared {
                 sources.as_flattened_mut()[slots[row] as usize % (GROUP * ROWS)] = place(row) as u16;
             }
             barrier();
-            for row in 0..ROWS.min(keys.len().saturating_sub(me).div_ceil(GROUP)) {
+            for row in 0..ROWS {
                 values.carry(start + usize::from(sources[row][me]), target(row));
             }
         }
     }
 
-    /// How many keys of this team came before this one with the same digit. The last of those in the row keeps count.
-    fn rank_by_votes(counters: &Counters, digit: usize) -> u32 {
-        let mut peers = u32::MAX;
-        for bit in 0..RADIX.ilog2() {
-            let is_set = digit as u32 & (1 << bit) != 0;
-            peers &= subgroup::ballot(is_set) as u32 ^ if is_set { 0 } else { u32::MAX };
+    /// How many keys of this team came before this one with the same digit.
+    fn rank_by_votes(counters: &Counters, digit: u32) -> u32 {
+        let agreeing = |bit: u32| {
+            let is_set = digit & 1 << bit != 0;
+            subgroup::ballot(is_set) as u32 ^ if is_set { 0 } else { u32::MAX }
+        };
+        // The votes keep the lanes in step: all load the counter after the last row's stores, and before this row's.
+        let mut peers = agreeing(0);
+        let counter = &counters[local_id(0) / TEAM * RADIX + digit as usize % RADIX];
+        let earlier = counter.load();
+        for bit in 1..8 {
+            peers &= agreeing(bit);
         }
-        let (lane, last) = ((local_id(0) % TEAM) as u32, 31 - peers.leading_zeros());
-        let before = (peers & ((1 << lane) - 1)).count_ones();
-        let counter = &counters[local_id(0) / TEAM * RADIX + digit % RADIX];
-        let earlier = if lane == last { counter.fetch_add(before + 1) } else { 0 };
-        subgroup::shuffle(earlier, last as usize % TEAM) + before
+        counter.store(earlier + peers.count_ones());
+        earlier + (peers & ((1 << (local_id(0) % TEAM)) - 1)).count_ones()
     }
 
     /// Likewise without sub-groups: each item sets its own bit in its digit's mark.

@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::function::FunctionWriter;
 use super::types::{bits_of, int_name, number_name};
-use crate::ir::{Effect, Expr, ExprKind, Int, Space, Ty};
+use crate::ir::{BinaryOp, Effect, Expr, ExprKind, Int, Space, Ty};
 use crate::opencl::analysis::places::target_space;
 
 impl<'a> FunctionWriter<'a, '_> {
@@ -13,10 +13,18 @@ impl<'a> FunctionWriter<'a, '_> {
             Effect::Barrier => return Code::atom("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"),
             Effect::Rejoin => self.unit.support.rejoin().into(),
             Effect::SubgroupShuffle => self.unit.support.shuffle(kernel),
-            Effect::SubgroupBallot => self.unit.support.ballot(kernel),
+            Effect::SubgroupBallot => return Code::call(&self.unit.support.ballot(kernel), &[self.vote(&args[0])]),
             _ => return self.atomic(effect, args, is_used),
         };
         Code::call(&function, &args.iter().map(|arg| self.expr(arg)).collect::<Vec<_>>())
+    }
+
+    /// Any number but zero. Making `x & 4 != 0` into 0 or 1 first would cost NVIDIA's compiler two instructions.
+    fn vote(&mut self, vote: &'a Expr) -> Code {
+        match &vote.kind {
+            ExprKind::Binary(BinaryOp::Ne, bits, zero) if bits.ty == Ty::U32 && zero.as_const() == Some(0) => self.expr(bits),
+            _ => self.expr(vote),
+        }
     }
 
     /// A float goes by its bits.

@@ -49,11 +49,11 @@ impl Support {
         let ptx = Group::of(kernel).members
             + r#"    uint votes;
     asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
-        : "=r"(votes) : "r"((uint)vote), "r"(members));
+        : "=r"(votes) : "r"(vote), "r"(members));
     return votes;
 "#;
-        let native = "sub_group_reduce_add((ulong)vote << get_sub_group_local_id())";
-        self.three_ways("ulong", "oxcl_ballot", "bool vote", &ptx, native, "vote")
+        let native = "sub_group_reduce_add((ulong)(vote != 0) << get_sub_group_local_id())";
+        self.three_ways("ulong", "oxcl_ballot", "uint vote", &ptx, native, "vote != 0")
     }
 
     fn three_ways(&mut self, result: &str, name: &str, params: &str, ptx: &str, native: &str, alone: &str) -> String {
