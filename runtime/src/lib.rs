@@ -36,12 +36,12 @@ mod properties;
 #[allow(unsafe_code, unused_imports)]
 pub mod random;
 mod sync;
-#[allow(unsafe_code, reason = "`#[device]` implements `Element`")]
-mod vector;
-mod view;
 #[cfg(feature = "algorithms")]
 #[allow(unused_imports)]
 pub mod text;
+#[allow(unsafe_code, reason = "`#[device]` implements `Element`")]
+mod vector;
+mod view;
 mod witness;
 mod work;
 

@@ -84,7 +84,11 @@ fn count_in_strings(text: &[u8], starts: &[usize], patterns: &[u8], bounds: &[us
 /// assert_eq!(oxcl::text::count_patterns(&text, &starts, &["an", "cab"])?.to_vec()?, [2, 0, 1, 1]);
 /// # Ok::<(), oxcl::Error>(())
 /// ```
-pub fn count_patterns(text: impl AsSlice<u8>, starts: impl AsSlice<usize>, patterns: &[impl AsRef<[u8]>]) -> Result<Buffer<usize>> {
+pub fn count_patterns(
+    text: impl AsSlice<u8>,
+    starts: impl AsSlice<usize>,
+    patterns: &[impl AsRef<[u8]>],
+) -> Result<Buffer<usize>> {
     let starts = starts.as_slice();
     let mut counts = starts.device().uninit(starts.len().saturating_sub(1).saturating_mul(patterns.len()))?;
     count_patterns_into(text, starts, patterns, &mut counts)?;
@@ -106,6 +110,14 @@ pub fn count_patterns_into(
         bytes.extend_from_slice(pattern.as_ref());
         bounds.push(bytes.len());
     }
-    count_in_strings::launch(dev, (patterns.len(), strings), text, starts, &dev.upload(&bytes)?, &dev.upload(&bounds)?, counts)?;
+    count_in_strings::launch(
+        dev,
+        (patterns.len(), strings),
+        text,
+        starts,
+        &dev.upload(&bytes)?,
+        &dev.upload(&bounds)?,
+        counts,
+    )?;
     Ok(len)
 }

@@ -138,7 +138,7 @@ fn for_each_bin<B: oxcl::Integer>(before: &[B], body: &[Block], after: &[B], mut
     while at < blocks.len() {
         for word in blocks[at] {
             for within in 0..u32::BITS / B::BITS {
-                visit((word >> (within * B::BITS)).cast::<B>().cast());
+                visit(word >> (within * B::BITS) & B::MAX.cast::<u32>());
             }
         }
         at += GROUP;

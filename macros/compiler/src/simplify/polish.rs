@@ -47,6 +47,10 @@ impl Polisher<'_> {
         {
             return None;
         }
+        // With one way out there is nothing to gain, and the result would match again for ever.
+        if matches!(&source.kind, StmtKind::For(each) if !crate::ir::breaks_to(&each.body, each.label)) {
+            return None;
+        }
         let mut is_accumulated = false;
         if let (Some(label), StmtKind::Loop(..) | StmtKind::For(_)) = (source.label(), &source.kind) {
             source.blocks(|body| usage::carried(body, label, &mut |carried| is_accumulated |= carried == var));

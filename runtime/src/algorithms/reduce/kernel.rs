@@ -26,7 +26,8 @@ mod shared {
         if ITEMS == 1 {
             // Adding up blocks, and then their sums, is quicker and keeps floats accurate.
             let (blocks, rest) = x.as_chunks::<SHARE>();
-            let fold = |total: U, elements: &[T]| elements.iter().fold(total, |total, &element| op(total, map(element)));
+            let fold =
+                |total: U, elements: &[T]| elements.iter().fold(total, |total, &element| op(total, map(element)));
             total = fold(blocks.iter().fold(total, |total, block| op(total, fold(identity, block))), rest);
         } else {
             let width = subgroup::size();

@@ -4,8 +4,8 @@ pub use shared::{Places, scatter_tile, tile_len};
 
 #[oxcl::device]
 mod shared {
-    use oxcl::Integer;
     use oxcl::prelude::*;
+    use oxcl::{Integer, Number};
 
     use crate::algorithms::sort::digit::{Digit, RADIX, Values};
     use crate::algorithms::tile::{GROUP, column, part, part_mut, put};
@@ -109,7 +109,8 @@ mod shared {
         shifts[me] = places.claim(count).wrapping_sub(first_slot.cast());
         barrier();
 
-        let target = |row: usize| shifts[digit.of(sorted[row][me])].wrapping_add((row * GROUP + me).cast()).cast::<usize>();
+        let target =
+            |row: usize| shifts[digit.of(sorted[row][me])].wrapping_add((row * GROUP + me).cast()).cast::<usize>();
         let out = part_mut(out, 0, P::Index::MAX.cast());
         for row in 0..ROWS {
             put(out, target(row), sorted[row][me]);

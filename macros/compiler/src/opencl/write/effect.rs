@@ -22,7 +22,9 @@ impl<'a> FunctionWriter<'a, '_> {
     /// Any number but zero. Making `x & 4 != 0` into 0 or 1 first would cost NVIDIA's compiler two instructions.
     fn vote(&mut self, vote: &'a Expr) -> Code {
         match &vote.kind {
-            ExprKind::Binary(BinaryOp::Ne, bits, zero) if bits.ty == Ty::U32 && zero.as_const() == Some(0) => self.expr(bits),
+            ExprKind::Binary(BinaryOp::Ne, bits, zero) if bits.ty == Ty::U32 && zero.as_const() == Some(0) => {
+                self.expr(bits)
+            }
             _ => self.expr(vote),
         }
     }
