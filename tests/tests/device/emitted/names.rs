@@ -90,7 +90,7 @@ fn normalize(work: u32, fault: &[u32], fault_len: u32, fault_offset: u32, 出力
     let (turn, failed) = (local_id(0), work + fault_len * fault_offset);
     barrier_[turn] = fault[turn];
     barrier();
-    出力[turn] = odd::all(barrier_[2 - turn] + failed);
+    出力[turn] = odd::all(barrier_[2 - turn] + failed * work_size(1) as u32);
 }
 
 #[test]

@@ -20,8 +20,10 @@ pub struct Namer {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Claim {
-    /// A function, a type, a table or a macro.
+    /// A function, a type or a table.
     File,
+    /// Even fields and labels must avoid it.
+    Macro,
     /// A variable in scope.
     Variable,
     /// Only a new name at file scope must avoid it: a field, a variable out of scope, or the kernel, which nobody calls.
@@ -38,15 +40,19 @@ impl Namer {
         self.claim(stem(hint, reserved::function), Claim::File, |_, claim| claim.is_none())
     }
 
+    pub fn constant(&mut self, hint: &str) -> String {
+        self.claim(stem(hint, reserved::function), Claim::Macro, |name, claim| {
+            claim.is_none() && !reserved::as_macro(name)
+        })
+    }
+
     pub fn fields<'a>(&mut self, hints: impl Iterator<Item = &'a str>) -> Vec<String> {
         let mut names = Vec::new();
         let mut siblings = HashSet::new();
         for hint in hints {
             let stem = stem(hint, |_| false);
-            // Only a macro could clash, and those are named like constants and variants.
-            let may_be_macro = |name: &str| self.taken.get(name) == Some(&Claim::File);
-            let name =
-                (1..).map(|n| numbered(&stem, n)).find(|name| !may_be_macro(name) && siblings.insert(name.clone()));
+            let is_macro = |name: &str| self.taken.get(name) == Some(&Claim::Macro);
+            let name = (1..).map(|n| numbered(&stem, n)).find(|name| !is_macro(name) && siblings.insert(name.clone()));
             names.extend(name);
         }
         names.iter().for_each(|name| _ = self.taken.entry(name.clone()).or_insert(Claim::Past));
@@ -56,7 +62,7 @@ impl Namer {
     /// Labels have a namespace of their own, so only a macro can clash with one.
     pub fn label(&mut self, hint: &str) -> String {
         let mut name = hint.to_owned();
-        while *self.taken.entry(name.clone()).or_insert(Claim::Past) == Claim::File {
+        while *self.taken.entry(name.clone()).or_insert(Claim::Past) == Claim::Macro {
             name.push('_');
         }
         name

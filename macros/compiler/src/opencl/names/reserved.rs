@@ -6,6 +6,11 @@ pub fn everywhere(name: &str) -> bool {
     is_keyword(name) || is_type(name) || is_macro(name, family)
 }
 
+/// A field, an attribute or a pragma that the generated code writes, and that only a macro could change.
+pub fn as_macro(name: &str) -> bool {
+    matches!(name, "aligned" | "always_inline" | "bits" | "end" | "reqd_work_group_size" | "size" | "unroll" | "values")
+}
+
 /// A function that the generated code may call, which a variable must not hide.
 pub fn called(name: &str) -> bool {
     let family = name.split_once('_').map_or("", |(family, _)| family);

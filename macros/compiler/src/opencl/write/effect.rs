@@ -43,7 +43,9 @@ impl<'a> FunctionWriter<'a, '_> {
             return Code::call(&function, &codes);
         }
         codes[0] = codes[0].clone().cast(&format!("{}{} *", self.unit.qualifier(space), int_name(int)));
-        codes[1..].iter_mut().for_each(|value| *value = Code::call(&format!("as_{}", int_name(int)), &[value.clone()]));
+        codes[1..]
+            .iter_mut()
+            .for_each(|value| *value = Code::call(&format!("as_{}", int_name(int)), std::slice::from_ref(value)));
         let bits = Code::call(&function, &codes);
         if is_used { Code::call(&format!("as_{}", number_name(ty)), &[bits]) } else { bits }
     }

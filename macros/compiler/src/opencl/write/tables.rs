@@ -69,7 +69,7 @@ impl Unit<'_> {
         let bits = format!("{} bits[{}]", int_name(word), size_of(ty) / u64::from(word.bits / 8));
         let before =
             format!("__constant union {{\n    {bits};\n    {};\n}} {name} = {{{{\n", self.declare(ty, "values"));
-        self.namer.fields(["bits", "values"].into_iter());
+
         *name += ".values";
         (before, "\n}};\n\n")
     }

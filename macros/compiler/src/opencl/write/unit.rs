@@ -78,7 +78,7 @@ impl<'a> Unit<'a> {
         let value = literal::typed(bits, ty);
         let is_exact = value.is_exact;
         let name = self.constants.entry((name.clone(), bits, ty.clone())).or_insert_with(|| {
-            let name = self.namer.item(name);
+            let name = self.namer.constant(name);
             self.constant_definitions += &format!("#define {name} {}\n", value.at(Level::Postfix));
             name
         });
