@@ -145,7 +145,8 @@ fn stops_at(
             out.fill(0)?;
             let fault = fault_of(launch(&dev.upload(&[stage, item as u32])?, &mut out));
             assert_eq!((fault.message, fault.item[0]), (format!("stage {stage}"), item));
-            let stopped = if stage == LAST { item..item + 1 } else { 0..GROUP };
+            // No barrier follows these two, so the other items may finish.
+            let stopped = if matches!(stage, 40 | LAST) { item..item + 1 } else { 0..GROUP };
             assert!(out.slice(stopped).to_vec()?.iter().all(|&x| x == 0), "an item ran on after stage {stage}");
         }
     }
