@@ -7,6 +7,7 @@ mod harness;
 mod kernels;
 mod large;
 mod launch;
+mod library;
 mod transfers;
 
 use harness::{Bench, Result};
@@ -14,8 +15,13 @@ use harness::{Bench, Result};
 type Group = fn(&Bench) -> Result;
 
 /// Each checks its results, and prints a table.
-const GROUPS: &[(&str, Group)] =
-    &[("kernels", kernels::run), ("launch", launch::run), ("transfers", transfers::run), ("large", large::run)];
+const GROUPS: &[(&str, Group)] = &[
+    ("kernels", kernels::run),
+    ("library", library::run),
+    ("launch", launch::run),
+    ("transfers", transfers::run),
+    ("large", large::run),
+];
 
 fn main() -> Result {
     let args: Vec<String> = std::env::args().skip(1).collect();

@@ -15,9 +15,13 @@ mod protocol {
     pub const NUMBER: u64 = OWN - 1;
 
     /// `states` has one for each group, and starts at zero. Totals are added modulo 2⁶².
+    pub fn announce(states: &[Atomic<u64>], total: u64) {
+        publish(states, OWN | total & NUMBER);
+    }
+
+    /// Comes after `announce`: the later, the less there is to wait for.
     pub fn sum_before(states: &[Atomic<u64>], total: u64) -> u64 {
         let (group, lane) = (group_id(0), subgroup::lane());
-        announce(states, OWN | total & NUMBER);
         let (mut sum, mut behind) = (0u64, lane + 1);
         let before = loop {
             // Only the first sub-group looks, one state to a lane. Before the first group there is a sum of zero.
@@ -38,11 +42,11 @@ mod protocol {
             }
             behind += subgroup::size();
         };
-        announce(states, SO_FAR | before.wrapping_add(total) & NUMBER);
+        publish(states, SO_FAR | before.wrapping_add(total) & NUMBER);
         before
     }
 
-    fn announce(states: &[Atomic<u64>], state: u64) {
+    fn publish(states: &[Atomic<u64>], state: u64) {
         if let Some(own) = states.get(group_id(0))
             && local_id(0) == 0
         {

@@ -49,11 +49,10 @@ pub use crate::{
 /// For the code that the macros write, and for the project's own tests. Any of it may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::look_back::sum_before;
     pub use super::reduce::{kernel::reduce_chunk, reduce};
     pub use super::same_length;
     pub use super::scan::{kernel::scan_chunk, scan};
-    pub use super::select::kernel::{select_chunk, select_tile};
+    pub use super::select::kernel::{select_chunk, select_in_one_pass};
     pub use super::select::{Selection, can_fault};
     pub use super::strategy::Strategy;
 }

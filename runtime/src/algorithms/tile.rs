@@ -17,24 +17,24 @@ mod shared {
 
     /// `all[start..start + len]`, or as much of it as there is.
     pub fn part<T>(all: &[T], start: usize, len: usize) -> &[T] {
-        let rest = &all[start.min(all.len())..];
-        &rest[..len.min(rest.len())]
+        let rest = all.get(start.min(all.len())..).unwrap_or_default();
+        rest.get(..len.min(rest.len())).unwrap_or_default()
     }
 
     /// As `part`.
     pub fn part_mut<T>(all: &mut [T], start: usize, len: usize) -> &mut [T] {
         let start = start.min(all.len());
-        let rest = &mut all[start..];
+        let rest = all.get_mut(start..).unwrap_or_default();
         let len = len.min(rest.len());
-        &mut rest[..len]
+        rest.get_mut(..len).unwrap_or_default()
     }
 
     /// The elements of `tile` at `first` and every `stride` after it, and `pad` for those past its end.
     pub fn column<T: Copy, const ROWS: usize>(tile: &[T], first: usize, stride: usize, pad: T) -> [T; ROWS] {
         let (rest, mut all) = (part(tile, first, ROWS * stride), [pad; ROWS]);
         for row in 0..ROWS {
-            if row * stride < rest.len() {
-                all[row] = rest[row * stride];
+            if let Some(&element) = rest.get(row * stride) {
+                all[row] = element;
             }
         }
         all

@@ -1,6 +1,7 @@
 //! Kernels against plain Rust, on the device that `OXCL_DEVICE` picks.
 
 mod address_spaces;
+mod algorithms;
 mod atomics;
 mod buffers;
 mod collectives;

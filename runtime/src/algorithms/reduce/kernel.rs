@@ -43,8 +43,10 @@ mod shared {
                     }
                 } else {
                     for row in 0..ROWS {
-                        for &element in part(own, row * width * RUN, RUN) {
-                            sums[row] = op(sums[row], map(element));
+                        for at in 0..RUN {
+                            if let Some(&element) = own.get(row * width * RUN + at) {
+                                sums[row] = op(sums[row], map(element));
+                            }
                         }
                     }
                 }

@@ -6,7 +6,7 @@ use kernel::{scan_chunk, scan_tile};
 use oxcl::prelude::*;
 
 use super::bits::as_summand;
-use super::look_back::sum_before;
+use super::look_back::{announce, sum_before};
 use super::reduce::{Totals, sum_chunks};
 use super::same_length;
 use super::strategy::Strategy;
@@ -43,7 +43,17 @@ fn scan_chunks<T: oxcl::Number, const ITEMS: usize>(x: &[T], starts: &[T], inclu
 /// Floats are left out, since their sums would depend on how far each group happens to look back.
 #[kernel(local_size = GROUP)]
 fn scan_in_one_pass(x: &[u32], states: &[Atomic<u64>], inclusive: bool, out: &mut [u32]) {
-    scan_tile(x, inclusive, out, 0, |a, b| a.wrapping_add(b), |total| sum_before(states, total.into()) as u32);
+    scan_tile(
+        x,
+        inclusive,
+        out,
+        0,
+        |a, b| a.wrapping_add(b),
+        |total| {
+            announce(states, total.into());
+            sum_before(states, total.into()) as u32
+        },
+    );
 }
 
 /// Sets `out[i]` to the sum of the elements before `x[i]`. Integers wrap.

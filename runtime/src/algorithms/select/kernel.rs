@@ -1,14 +1,15 @@
-//! Moves the chosen elements of a chunk to their places.
+//! Moves the chosen elements of a chunk to their places. `keep` takes an index and the element there.
 
-pub use shared::{select_chunk, select_tile};
+pub use shared::{select_chunk, select_in_one_pass};
 
 #[oxcl::device]
 mod shared {
     use oxcl::prelude::*;
 
-    use crate::algorithms::tile::{CHUNK, SHARE, across_subgroups, column, part, part_mut, put};
+    use crate::algorithms::look_back::{announce, sum_before};
+    use crate::algorithms::tile::{CHUNK, GROUP, SHARE, across_subgroups, column, part, part_mut, put};
 
-    /// `ends` has, for each chunk, where its elements end in `out`. `keep` takes an index and the element there.
+    /// `ends` has, for each chunk, where its elements end in `out`.
     pub fn select_chunk<T: Copy, const ITEMS: usize>(
         x: &[T],
         ends: &[u64],
@@ -16,46 +17,73 @@ mod shared {
         keep: impl Fn(usize, T) -> bool,
     ) {
         let end_of = |chunk: usize| ends.get(chunk).map_or(0, |&end| end as usize);
-        let start = end_of(group_id(0).wrapping_sub(1));
+        let (first, start) = (group_id(0) * CHUNK, end_of(group_id(0).wrapping_sub(1)));
+        let (x, out) = (part(x, first, CHUNK), part_mut(out, start, CHUNK.min(end_of(group_id(0)) - start)));
         if ITEMS == 1 {
-            let (first, out) = (group_id(0) * CHUNK, part_mut(out, start, end_of(group_id(0)) - start));
             let mut to = 0;
             // An element that is not kept is overwritten, which costs less than a branch that cannot be predicted.
-            for (at, &element) in part(x, first, CHUNK).iter().enumerate() {
+            for (at, &element) in x.iter().enumerate() {
                 put(out, to, element);
                 to += usize::from(keep(first + at, element));
             }
-        } else {
-            select_tile(x, out, keep, |_| start);
+        } else if let Some(&any) = x.first() {
+            let elements = column(x, first_place(), subgroup::size(), any);
+            let (kept, before, _) = choose(x, &elements, keep);
+            compact(&elements, kept, before, out);
         }
     }
 
-    /// Given how many this group keeps, `start_of` finds how many those before it do.
-    pub fn select_tile<T: Copy>(
+    /// `states` is for the look-back.
+    pub fn select_in_one_pass<T: Copy>(
         x: &[T],
+        states: &[Atomic<u64>],
         out: &mut [T],
         keep: impl Fn(usize, T) -> bool,
-        start_of: impl FnOnce(u32) -> usize,
     ) {
-        let (first, lane) = (group_id(0) * CHUNK, subgroup::lane());
-        let x = part(x, first, CHUNK);
+        let x = part(x, group_id(0) * CHUNK, CHUNK);
         let Some(&any) = x.first() else { return };
-        let place = |row: usize| (subgroup::id() * SHARE + row) * subgroup::size() + lane;
+        let elements = column(x, first_place(), subgroup::size(), any);
+        let (kept, before, total) = choose(x, &elements, keep);
+        announce(states, total.into());
+        if size_of::<T>() > size_of::<u32>() {
+            compact(&elements, kept, before, part_mut(out, sum_before(states, total.into()) as usize, CHUNK));
+        } else {
+            // Small elements gather here while earlier groups catch up, and then leave in whole cache lines.
+            #[local]
+            let mut gathered: [T; CHUNK] = uninit();
+            compact(&elements, kept, before, &mut gathered);
+            barrier();
+            let out = part_mut(out, sum_before(states, total.into()) as usize, CHUNK.min(total as usize));
+            let mut at = local_id(0);
+            while at < out.len() {
+                out[at] = gathered[at % CHUNK];
+                at += GROUP;
+            }
+        }
+    }
 
-        let elements: [T; SHARE] = column(x, place(0), subgroup::size(), any);
-        let rows = (x.len().saturating_sub(place(0)) as u32).div_ceil(subgroup::size() as u32);
+    /// Of this item's elements in the chunk. A sub-group's lanes cover a row, and its rows follow each other.
+    fn first_place() -> usize {
+        subgroup::id() * SHARE * subgroup::size() + subgroup::lane()
+    }
+
+    /// A bit for each element that this item keeps, how many the sub-groups before its own keep, and how many all do.
+    fn choose<T: Copy>(chunk: &[T], elements: &[T; SHARE], keep: impl Fn(usize, T) -> bool) -> (u32, u32, u32) {
+        let (first, left) = (group_id(0) * CHUNK + first_place(), chunk.len().saturating_sub(first_place()) as u32);
         let mut kept = 0u32;
         for row in 0..SHARE {
-            kept |= u32::from((row as u32) < rows && keep(first + place(row), elements[row])) << row;
+            let at = row * subgroup::size();
+            kept |= u32::from((at as u32) < left && keep(first + at, elements[row])) << row;
         }
+        let (before, all) = across_subgroups(subgroup::sum(kept.count_ones()), 0, &|a, b| a + b);
+        (kept, before, all)
+    }
 
-        let (mut to, all) = across_subgroups(subgroup::sum(kept.count_ones()), 0, &|a, b| a + b);
-        let out = part_mut(out, start_of(all), CHUNK);
+    fn compact<T: Copy>(elements: &[T; SHARE], kept: u32, mut to: u32, out: &mut [T]) {
         for row in 0..SHARE {
-            let keeps = kept & 1 << row != 0;
-            let votes = subgroup::ballot(keeps);
-            let at = to + (votes & ((1 << lane) - 1)).count_ones();
-            put(out, if keeps { at } else { u32::MAX } as usize, elements[row]);
+            let votes = subgroup::ballot(kept & 1 << row != 0);
+            let at = to + (votes & ((1 << subgroup::lane()) - 1)).count_ones();
+            put(out, if kept & 1 << row == 0 { u32::MAX } else { at } as usize, elements[row]);
             to += votes.count_ones();
         }
     }

@@ -2,11 +2,11 @@
 
 pub(super) mod kernel;
 
-use kernel::{select_chunk, select_tile};
+use kernel::{select_chunk, select_in_one_pass};
 use oxcl::prelude::*;
 
 use super::bits::as_bits;
-use super::look_back::{NUMBER, sum_before};
+use super::look_back::NUMBER;
 use super::reduce::kernel::reduce_chunk;
 use super::strategy::Strategy;
 use super::tile::{CHUNK, GROUP};
@@ -80,7 +80,7 @@ fn select_flagged<T: Copy, const ITEMS: usize>(x: &[T], keep: &[u8], ends: &[u64
 
 #[kernel(T = [u8, u16, u32, u64, u128], local_size = GROUP)]
 fn select_flagged_in_one_pass<T: Copy>(x: &[T], keep: &[u8], states: &[Atomic<u64>], out: &mut [T]) {
-    select_tile(x, out, |at, _| at < keep.len() && keep[at] != 0, |kept| sum_before(states, kept.into()) as usize);
+    select_in_one_pass(x, states, out, |at, _| at < keep.len() && keep[at] != 0);
 }
 
 /// A new buffer of the elements whose flag in `keep` is not 0, in order.
@@ -145,9 +145,7 @@ macro_rules! __selection {
         #[$crate::kernel(local_size = 256)]
         fn select_in_one_pass(oxcl_x: &[$type], oxcl_states: &[Atomic<u64>], oxcl_out: &mut [$type], $($capture: $captured),*) {
             let oxcl_keep = $keep;
-            $crate::algorithms::__private::select_tile(oxcl_x, oxcl_out, |_, oxcl_v| oxcl_keep(oxcl_v), |oxcl_kept| {
-                $crate::algorithms::__private::sum_before(oxcl_states, oxcl_kept as u64) as usize
-            });
+            $crate::algorithms::__private::select_in_one_pass(oxcl_x, oxcl_states, oxcl_out, |_, oxcl_v| oxcl_keep(oxcl_v));
         }
         let count = $crate::__totals!(
             @ 0,
@@ -172,4 +170,10 @@ macro_rules! __selection {
     ($run:ident $out:tt, $x:expr, $([$($captures:tt)*],)? |$v:tt: $type:ty| $($keep:tt)*) => {
         $crate::__selection!(@ $run $out, $x, [$($($captures)*)?], $type, |$v: $type| $($keep)*)
     };
+}
+
+#[cfg(test)]
+#[test]
+fn selecting_by_flags_cannot_fault() {
+    assert!(!can_fault::<select_flagged_in_one_pass<u32>>() && !can_fault::<select_flagged_in_one_pass<u64>>());
 }

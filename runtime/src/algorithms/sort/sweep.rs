@@ -20,6 +20,8 @@ mod look_back {
     const OWN: u32 = 1 << 30;
     const SO_FAR: u32 = 1 << 31;
     const NUMBER: u32 = OWN - 1;
+    /// The states that are loaded at once. Some twenty tiles start while one load is under way.
+    const WINDOW: usize = 8;
     /// Leaves room for the last tile's padding.
     pub const MAX_KEYS: usize = NUMBER as usize - (1 << 16);
 
@@ -46,12 +48,20 @@ mod look_back {
 
         fn claim(&mut self, count: u32) -> u32 {
             let (mut before, mut at) = (0, global_id(0).wrapping_sub(RADIX));
-            while let Some(earlier) = self.states.get(at) {
-                let state = earlier.load();
-                before += state & NUMBER;
-                if state >= SO_FAR {
-                    break;
-                } else if state >= OWN {
+            'back: loop {
+                let state_of =
+                    |back: usize| self.states.get(at.wrapping_sub(back * RADIX)).map_or(SO_FAR, Atomic::load);
+                let mut states = [0; WINDOW];
+                for back in 0..WINDOW {
+                    states[back] = state_of(back);
+                }
+                for back in 0..WINDOW {
+                    before += states[back] & NUMBER;
+                    if states[back] >= SO_FAR {
+                        break 'back;
+                    } else if states[back] < OWN {
+                        break;
+                    }
                     at = at.wrapping_sub(RADIX);
                 }
             }

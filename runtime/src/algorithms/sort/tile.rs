@@ -131,8 +131,7 @@ mod shared {
     /// How many keys of this team came before this one with the same digit.
     fn rank_by_votes(counters: &Counters, digit: u32) -> u32 {
         let agreeing = |bit: u32| {
-            let is_set = digit & 1 << bit != 0;
-            subgroup::ballot(is_set) as u32 ^ if is_set { 0 } else { u32::MAX }
+            subgroup::ballot(digit & 1 << bit != 0) as u32 ^ if digit & 1 << bit == 0 { u32::MAX } else { 0 }
         };
         // The votes keep the lanes in step: all load the counter after the last row's stores, and before this row's.
         let mut peers = agreeing(0);

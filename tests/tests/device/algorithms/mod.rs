@@ -1,6 +1,7 @@
 //! The library against std, by every strategy that the device can run.
 
 mod closures;
+mod in_kernels;
 mod numbers;
 
 use oxcl::algorithms::__private::Strategy;

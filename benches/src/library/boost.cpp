@@ -1,0 +1,40 @@
+// Boost.Compute's primitives on random u32. Each argument is a length. Prints `name length milliseconds`, by the clock.
+#define CL_TARGET_OPENCL_VERSION 120
+#include <algorithm>
+#include <boost/compute.hpp>
+#include <chrono>
+#include <cstdio>
+#include <random>
+
+namespace compute = boost::compute;
+
+int main(int count, char **arguments) {
+    auto &queue = compute::system::default_queue();
+    for (int at = 1; at < count; at++) {
+        size_t n = atol(arguments[at]);
+        std::vector<unsigned> numbers(n);
+        std::generate(numbers.begin(), numbers.end(), std::mt19937(1));
+        compute::vector<unsigned> original(numbers.begin(), numbers.end(), queue);
+        compute::vector<unsigned> x(n, queue.get_context()), out(n, queue.get_context());
+        auto measure = [&](const char *name, auto job) {
+            double times[6];
+            for (double &time : times) {
+                compute::copy(original.begin(), original.end(), x.begin(), queue);
+                queue.finish();
+                auto start = std::chrono::steady_clock::now();
+                job();
+                queue.finish();
+                time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+            }
+            // The first run builds the program.
+            std::sort(times + 1, times + 6);
+            printf("%s %zu %f\n", name, n, times[3]);
+        };
+        unsigned sum;
+        using compute::lambda::_1;
+        measure("sum", [&] { compute::reduce(x.begin(), x.end(), &sum, queue); });
+        measure("scan", [&] { compute::exclusive_scan(x.begin(), x.end(), out.begin(), queue); });
+        measure("select", [&] { compute::copy_if(x.begin(), x.end(), out.begin(), _1 % 2 == 1, queue); });
+        measure("sort", [&] { compute::sort(x.begin(), x.end(), queue); });
+    }
+}

@@ -1,0 +1,110 @@
+//! `oxcl::algorithms` on `u32`, beside CUB and Boost.Compute. oxcl's times are by the clock, with the wait for the result.
+
+mod peers;
+
+use oxcl::algorithms::__private::Strategy;
+use oxcl::algorithms::{histogram, map_reduce, scan_exclusive, select_into, sort, sum};
+use oxcl::prelude::*;
+use oxcl::{DeviceKind, Slice};
+
+use crate::harness::{self, Bench, Result, timed};
+
+const JOBS: [&str; 5] = ["sum", "scan", "select", "histogram", "sort"];
+const RUNS: usize = 11;
+
+/// Random numbers, of which `mask` keeps some bits.
+#[kernel]
+fn generate(mask: u32, #[each] x: &mut u32) {
+    let mut z = (global_id(0) as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    *x = (z >> 32) as u32 & mask | !mask;
+}
+
+#[kernel]
+fn check_scan(x: &[u32], out: &[u32]) {
+    let i = global_id(0);
+    assert_eq!(out[i], if i == 0 { 0 } else { out[i - 1].wrapping_add(x[i - 1]) });
+}
+
+#[kernel]
+fn check_sorted(x: &[u32]) {
+    assert!(x[global_id(0).saturating_sub(1)] <= x[global_id(0)]);
+}
+
+/// Stands for the multiset of the elements that have all these bits.
+fn fingerprint(x: Slice<u32>, bits: u32) -> oxcl::Result<u64> {
+    map_reduce!(x, 0, [bits: u32], |v: u32| u64::from(v & bits == bits) * u64::from(v).pow(2), |a: u64, b: u64| a.wrapping_add(b))
+}
+
+pub fn run(bench: &Bench) -> Result {
+    let dev = &bench.dev;
+    let is_gpu = dev.kind() == DeviceKind::Gpu;
+    let lengths: &[usize] = if is_gpu { &[1 << 28, 1 << 20, 1 << 10] } else { &[1 << 24] };
+    let peers = peers::measure(dev, lengths)?;
+    println!(
+        "{:<10} {:>6} {:>9} {:>9} {:>6} {:>9} {:>6} {:>9} {:>9}",
+        "ms", "length", "oxcl", "CUB", "ratio", "Boost", "ratio", "all equal", "portable"
+    );
+    for &len in lengths {
+        let (random, equal) = (measure(dev, len, u32::MAX)?, measure(dev, len, 0)?);
+        let portable = if is_gpu { Strategy::Tiled.force(|| measure(dev, len, u32::MAX))? } else { random };
+        for (at, job) in JOBS.into_iter().enumerate() {
+            let beside = peers.each_ref().map(|times| match times.get(&(job.into(), len)) {
+                Some(peer) => format!("{peer:>9.3} {:>6.2}", random[at] / peer),
+                None => format!("{:>9} {:>6}", "-", "-"),
+            });
+            let length = format!("2^{}", len.ilog2());
+            println!(
+                "{job:<10} {length:>6} {:>9.3} {} {:>9.3} {:>9.3}",
+                random[at],
+                beside.join(" "),
+                equal[at],
+                portable[at]
+            );
+        }
+    }
+    if is_gpu && dev.properties().max_buffer >= 12 << 30 {
+        let len = (1 << 31) + 12_345;
+        println!("{len} elements, checked: {:.1?} ms", measure(dev, len, u32::MAX)?);
+    }
+    Ok(())
+}
+
+/// The median time of each job, whose result is checked.
+fn measure(dev: &Device, len: usize, mask: u32) -> Result<[f64; 5]> {
+    let (mut x, mut out, mut counts) = (dev.zeros::<u32>(len)?, dev.zeros::<u32>(len)?, dev.zeros::<u32>(256)?);
+    generate::launch(dev, len, mask, &mut x)?;
+    let x = x.slice(..);
+    let median = |out: &mut Buffer<u32>, job: &mut dyn FnMut(&mut Buffer<u32>) -> oxcl::Result<()>| -> Result<f64> {
+        let once = |_| {
+            out.copy_from(x)?;
+            dev.finish()?;
+            timed(|| Ok(job(out).and_then(|()| dev.finish())?))
+        };
+        Ok(harness::median((0..RUNS).map(once).collect::<Result<_>>()?) * 1e3)
+    };
+    let (mut total, mut kept) = (0, 0);
+
+    let summing = median(&mut out, &mut |_| sum(x).map(|sum| total = sum))?;
+    let scanning = median(&mut out, &mut |out| scan_exclusive(x, out))?;
+    check_scan::launch(dev, len, x, &out)?;
+    assert_eq!(total, out.get(len - 1)?.wrapping_add(x.get(len - 1)?), "the sum");
+
+    let selecting =
+        median(&mut out, &mut |out| select_into!(x, &mut *out, |v: u32| v % 2 == 1).map(|count| kept = count))?;
+    assert_eq!(fingerprint(out.slice(..kept), 0)?, fingerprint(x, 1)?, "the selection");
+
+    let counting = median(&mut out, &mut |_| histogram(x.cast::<u8>(), &mut counts))?;
+    let weight = counts.to_vec()?.into_iter().zip(0..).map(|(count, byte)| u64::from(count) * byte).sum::<u64>();
+    assert_eq!(
+        weight,
+        map_reduce!(x.cast::<u8>(), 0, |byte: u8| u64::from(byte), |a: u64, b: u64| a + b)?,
+        "the histogram"
+    );
+
+    let sorting = median(&mut out, &mut |out| sort(out))?;
+    check_sorted::launch(dev, len, &out)?;
+    assert_eq!(fingerprint(out.slice(..), 0)?, fingerprint(x, 0)?, "the sorted keys");
+    Ok([summing, scanning, selecting, counting, sorting])
+}
