@@ -4,6 +4,7 @@
 //! all. `--dump` saves each text that ran and the driver's binary of it.
 
 mod harness;
+mod host;
 mod kernels;
 mod large;
 mod launch;
@@ -21,6 +22,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("launch", launch::run),
     ("transfers", transfers::run),
     ("large", large::run),
+    ("host", host::run),
 ];
 
 fn main() -> Result {
