@@ -57,8 +57,8 @@ pub fn diagnostics(program: &Program, callees: &Callees, findings: &[Finding]) -
 fn collective(program: &Program, callees: &Callees, at: Span, effect: Effect) -> String {
     let declared = program.module.local_memory.values().find(|memory| memory.span == at && !memory.per_item);
     match (callees.collectives.get(&at), declared) {
-        (Some(name), _) => format!("this {name}"),
-        (None, Some(memory)) => format!("the declaration of `#[local] {}`, which the whole group fills", memory.name),
+        (_, Some(memory)) => format!("the declaration of `#[local] {}`, which the whole group fills", memory.name),
+        (Some(name), None) => format!("this {name}"),
         (None, None) if effect == Effect::Barrier => "this `barrier()`".into(),
         (None, None) => "this sub-group operation".into(),
     }
