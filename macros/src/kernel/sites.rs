@@ -85,7 +85,7 @@ fn format(spec: &FormatSpec) -> TokenStream {
     if *spec == FormatSpec::default() {
         return quote!(Format::PLAIN);
     }
-    let FormatSpec { style, left_aligned, plus, alternate, zero_padded, width, precision } = spec;
+    let FormatSpec { style, left_aligned, plus, alternate, zero_padded, width, precision, right_aligned: _ } = spec;
     let style = format_ident!("{}", format!("{style:?}"));
     let (width, precision) = (option(width.as_ref()), option(precision.as_ref()));
     quote!(Format {

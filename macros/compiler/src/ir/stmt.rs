@@ -133,6 +133,8 @@ pub enum Piece {
 pub struct FormatSpec {
     pub style: Style,
     pub left_aligned: bool,
+    /// Whether `>` was written. Lowering needs it for what is left-aligned by default; back ends do not.
+    pub right_aligned: bool,
     pub plus: bool,
     pub alternate: bool,
     pub zero_padded: bool,

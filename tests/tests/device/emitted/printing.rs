@@ -7,6 +7,7 @@ use oxcl_tests::device;
 
 #[device]
 fn spell(letter: char) {
+    println!("> {0:6}|{0:>6}|{1:4}|{1:>4}|", letter == 'a', "ab");
     println!("> {letter}{}", 'ß');
     println!("> {letter}!");
 }
@@ -25,8 +26,10 @@ const EXPECTED: &str = r#"> 100% "text" \n %s %n ??/ /* größe */ {}
 > -3 1099511627786 -1099511627786 0.5 true false
 >    -3|-3   |-0003|+3|fd|0x1000000000A|0x0000|0o10
 > 0.500|     0.5|+1|0.1
+> true  |  true|ab  |  ab|
 > aß
 > a!
+> false | false|ab  |  ab|
 > 🦀ß
 > 🦀!"#;
 

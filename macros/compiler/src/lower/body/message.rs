@@ -70,12 +70,18 @@ impl Builder<'_, '_> {
             Head::Primitive(Primitive::Str) => {
                 let (text, width) = (self.text_of(&value)?, spec.width.map_or(0, usize::from));
                 let text = if spec.style == Style::Debug { format!("{text:?}") } else { text.to_string() };
-                pieces.push(Piece::Text(format!("{text:width$}")));
+                pieces.push(Piece::Text(if spec.right_aligned {
+                    format!("{text:>width$}")
+                } else {
+                    format!("{text:width$}")
+                }));
                 return Some(());
             }
             Head::Primitive(primitive) if value.ty.is_scalar() => {
                 *room = room.checked_sub(1)?;
                 let is_char = primitive == Primitive::Char;
+                let is_text = is_char || primitive == Primitive::Bool;
+                let spec = if is_text { FormatSpec { left_aligned: !spec.right_aligned, ..spec } } else { spec };
                 let quote = || (is_char && spec.style == Style::Debug).then(|| Piece::Text("'".into()));
                 let piece = Piece::Value(value, if is_char { FormatSpec { style: Style::Char, ..spec } } else { spec });
                 pieces.extend(quote().into_iter().chain([piece]).chain(quote()));

@@ -111,7 +111,7 @@ fn split(mut rest: &str) -> Option<Vec<Part<'_>>> {
 fn parse_spec(mut rest: &str) -> Option<FormatSpec> {
     let mut take = |prefix: &str| rest.strip_prefix(prefix).map(|after| rest = after).is_some();
     let left_aligned = take("<") || take(" <");
-    let _right_aligned = left_aligned || take(">") || take(" >");
+    let right_aligned = !left_aligned && (take(">") || take(" >"));
     let (plus, alternate, zero_padded) = (take("+"), take("#"), take("0"));
     let (width, rest) = digits(rest)?;
     let (precision, rest) = match rest.strip_prefix('.') {
@@ -131,6 +131,7 @@ fn parse_spec(mut rest: &str) -> Option<FormatSpec> {
     Some(FormatSpec {
         style,
         left_aligned: left_aligned && !zero_padded,
+        right_aligned,
         plus,
         alternate,
         zero_padded,
