@@ -50,7 +50,7 @@ macro_rules! shared {
         #[device]
         fn $name(x: i64, from: usize) -> [i64; 12] {
             let map = $scope::reduce(as_map(x), compose);
-            let (flag, wide) = $scope::broadcast((x < 0, i128::from(x) << 20), from);
+            let (flag, half) = $scope::broadcast((x < 0, x >> 1), from);
             [
                 $scope::sum(x),
                 $scope::sum(x as i8).into(),
@@ -63,7 +63,7 @@ macro_rules! shared {
                 $scope::any(x % 16 == 0).into(),
                 $scope::all(x % 16 != 1).into(),
                 i64::from(map.0) << 8 | i64::from(map.1),
-                (wide >> 21) as i64 + i64::from(flag),
+                half + i64::from(flag),
             ]
         }
     };

@@ -24,11 +24,14 @@ pub struct Table<T: Element> {
 impl<T: Element + Debug> Table<T> {
     pub fn check(&self, inputs: &[T]) {
         let dev = oxcl_tests::device();
+        // Oclgrind interprets, and is here to find bad accesses, so a sample is enough for it.
+        let (stride, faults) = if dev.name().contains("Oclgrind") { (41, 1) } else { (1, FAULTS) };
         let (mut runs, mut expected, mut wrong) = (Vec::new(), Vec::new(), Vec::new());
         for (case, text) in (0..).zip(self.cases) {
             let mut panics = Vec::new();
-            for &input in inputs {
+            for (i, &input) in inputs.iter().enumerate() {
                 match quietly(|| (self.on_host)(case, input, &Atomic::new(0))) {
+                    Ok(_) if !(i + case as usize).is_multiple_of(stride) => {}
                     Ok(value) => {
                         runs.push((case, input));
                         expected.push(value);
@@ -37,7 +40,7 @@ impl<T: Element + Debug> Table<T> {
                 }
             }
             assert!(panics.len() < inputs.len(), "`{text}` always panics");
-            for (input, message) in panics.iter().step_by(panics.len().div_ceil(FAULTS).max(1)) {
+            for (input, message) in panics.iter().step_by(panics.len().div_ceil(faults).max(1)) {
                 match self.launch(dev, &[(case, *input)]) {
                     Err(Error::Fault(fault)) if same_complaint(&fault.message, message) => {}
                     other => wrong.push(format!("{text} of {input:?}: {other:?}, but std panics with {message:?}")),

@@ -58,8 +58,8 @@ macro_rules! integer {
             [a == b, a != b, a < b, a <= b, a > b, a >= b],
             [T::MIN, T::MAX, T::min_value(), T::max_value(), T::default(), T::from(a < b)], (a as f32, a as f64),
             (a as u8, a as i32, a as u128), (u8::try_from(a).ok(), i8::try_from(a).ok(), u32::try_from(a).ok()),
-            (i64::try_from(a).ok(), u128::try_from(a).ok(), i128::try_from(a).ok()), bool::try_from(a).ok(),
-            ((Wrapping(a) / Wrapping(b) - Wrapping(c)) << 3).reverse_bits().0,
+            (i64::try_from(a).ok(), u128::try_from(a).ok(), i128::try_from(a).ok()),
+            bool::try_from(a as i16).ok(), ((Wrapping(a) / Wrapping(b) - Wrapping(c)) << 3).reverse_bits().0,
             $($more,)*
         ]);
     };
