@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use oxcl_compiler::diagnostic::{Diagnostic, Topic};
+use oxcl_compiler::diagnostic::Diagnostic;
 use oxcl_compiler::span::{Span, Spans};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -13,7 +13,7 @@ pub fn errors(diagnostics: &[Diagnostic], spans: &Spans, anchor: proc_macro2::Sp
     // tokens here, these are equal, and rustc shows one.
     let ends = |span: Span| (spans.first(span).resolved_at(anchor), spans.last(span).resolved_at(anchor));
     let mut tokens = TokenStream::new();
-    for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.topic != Topic::Mistake) {
+    for diagnostic in diagnostics.iter().filter(|diagnostic| !diagnostic.defers_to_rustc()) {
         tokens.extend(error(ends(diagnostic.span), &text(diagnostic)));
         let mut previous = None;
         for (span, note) in &diagnostic.notes {
@@ -38,12 +38,15 @@ pub fn at(span: proc_macro2::Span, message: &str) -> TokenStream {
     error((span, span), message)
 }
 
-/// The error for a panic of the compiler.
+/// The error for a panic of the compiler. If the item is not valid Rust, rustc's message says more.
 pub fn bug(payload: &(dyn Any + Send), anchor: proc_macro2::Span) -> TokenStream {
     let cause =
         payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref::<&str>().copied());
     let cause = cause.unwrap_or("no message");
-    at(anchor, &format!("oxcl's compiler crashed on this item: {cause}\nnote: this is a bug in oxcl; please report it"))
+    last_resort(
+        anchor,
+        &format!("oxcl's compiler crashed on this item: {cause}\nnote: this is a bug in oxcl; please report it"),
+    )
 }
 
 fn text(diagnostic: &Diagnostic) -> String {

@@ -65,4 +65,9 @@ fn unprintable(x: u32) {
     println!("{} {}", x + 1);
 }
 
+#[device]
+fn misspelt_method(x: f32) -> f32 {
+    x.sqtr() + 1.0
+}
+
 fn main() {}

@@ -40,6 +40,8 @@ macro_rules! topics {
 topics! {
     /// Looks like invalid Rust. rustc explains that better, so it is shown only if rustc finds nothing.
     Mistake => "mistakes",
+    /// No such method is known. It may be misspelt, so this too is shown only if rustc accepts the call.
+    Method => "methods",
     Unsupported => "unsupported",
     Unmarked => "unmarked",
     Name => "names",
@@ -57,6 +59,11 @@ topics! {
 }
 
 impl Diagnostic {
+    /// Whether rustc may have its own, better, error for the same fault.
+    pub fn defers_to_rustc(&self) -> bool {
+        matches!(self.topic, Topic::Mistake | Topic::Method)
+    }
+
     pub fn new(topic: Topic, span: Span, message: impl Into<String>) -> Self {
         Self { topic, span, message: message.into(), help: None, notes: Vec::new() }
     }

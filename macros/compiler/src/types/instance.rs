@@ -63,7 +63,28 @@ impl Context<'_> {
         if args.len() != self.generic_count(member) {
             return Err(mistake(self.item(member).span, "this has other generic parameters than the trait's"));
         }
-        Ok(Instance { def: member, args })
+        let found = Instance { def: member, args };
+        if !member.is_core() {
+            self.compare_signatures(&Instance { def, args: [trait_args, own_args].concat() }, &found, span)?;
+        }
+        Ok(found)
+    }
+
+    /// Callers were inferred against the trait's signature, so one that differs would give ill-typed code.
+    fn compare_signatures(&self, in_trait: &Instance, in_impl: &Instance, span: Span) -> Result<()> {
+        let (promised, given) = (self.declaration(in_trait.def)?, self.declaration(in_impl.def)?);
+        let is_opaque = |ty: &Ty| ty.any(&|part| matches!(part.head(), Head::Opaque(..)));
+        let result =
+            Some((&promised.ty, &given.ty)).filter(|(promised, given)| !is_opaque(promised) && !is_opaque(given));
+        let mut agree = promised.params.len() == given.params.len();
+        for (promised, given) in promised.params.iter().zip(&given.params).chain(result) {
+            agree &= self.concrete(promised, in_trait, span)? == self.concrete(given, in_impl, span)?;
+        }
+        if agree {
+            Ok(())
+        } else {
+            Err(mistake(self.item(in_impl.def).span, "this has another signature than the trait's"))
+        }
     }
 
     /// What an `impl Trait` is, given concrete arguments.

@@ -11,6 +11,7 @@ use syn::{Expr, Item, Lit, Stmt};
 use super::method::Probes;
 use super::{Witness, helper, primitive, variable};
 use crate::ast::{self, DefId, ExprId};
+use crate::diagnostic::{Diagnostic, Topic};
 use crate::syntax::{self, MacroCall, Node, ScopeId};
 use crate::types::{Inference, Meaning};
 
@@ -23,6 +24,8 @@ pub struct Body<'w, 'a> {
     pub(super) probes: Probes,
     /// Whether only a `const fn` may be called here.
     pub(super) is_const: bool,
+    /// Why inference failed, if that was for want of a method.
+    pub(super) unknown: Option<Diagnostic>,
     has_checks: bool,
 }
 
@@ -35,11 +38,25 @@ impl<'a> Witness<'a> {
         scope: ScopeId,
         visit: impl FnOnce(&mut Body),
     ) -> Option<TokenStream> {
-        let (code, inference) = (self.cx.body(def)?, self.cx.infer(def).ok()?);
+        let code = self.cx.body(def)?;
+        let (inference, unknown) = match self.cx.infer(def) {
+            Ok(inference) => (inference, None),
+            Err(error) if error.topic == Topic::Method => (Default::default(), Some(error)),
+            Err(_) => return None,
+        };
         let skeleton = variable::skeleton(&self.source.sites.variables.remove(&def.item).unwrap_or_default());
         let (probes, has_checks) = (Probes::default(), !skeleton.is_empty());
-        let mut body =
-            Body { witness: self, def, code, inference: &inference, scope, probes, is_const: false, has_checks };
+        let mut body = Body {
+            witness: self,
+            def,
+            code,
+            inference: &inference,
+            scope,
+            probes,
+            is_const: false,
+            unknown,
+            has_checks,
+        };
         visit(&mut body);
         let probes = body.probes.into_items();
         body.has_checks.then(|| quote!(#probes #skeleton))
@@ -183,7 +200,7 @@ impl VisitMut for Body<'_, '_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let checked = match expr {
             Expr::Lit(literal) => self.literal(literal),
-            Expr::Path(path) => self.path(path),
+            Expr::Path(path) => self.unknown_member(path, || path.span()).or_else(|| self.path(path)),
             Expr::Cast(cast) => return self.cast_operand(&mut cast.expr),
             Expr::Repeat(repeat) => return self.visit_expr_mut(&mut repeat.expr),
             Expr::Macro(call) => {
@@ -194,7 +211,7 @@ impl VisitMut for Body<'_, '_> {
             }
             Expr::MethodCall(call) => {
                 visit_mut::visit_expr_method_call_mut(self, call);
-                self.method_call(call)
+                self.unknown_member(call, || call.method.span()).or_else(|| self.method_call(call))
             }
             _ => return visit_mut::visit_expr_mut(self, expr),
         };

@@ -6,12 +6,14 @@
 //! - `data`: a type has the layout that it seemed to have, and no `Drop`.
 //! - `variable`: hygiene resolves each variable as the compiler did.
 //! - `copy` repeats each function, and `body` wraps the literals of the copy and `method` its calls.
+//! - `unknown`: a method that the compiler lacks is one that Rust has.
 
 mod body;
 mod copy;
 mod data;
 mod method;
 mod name;
+mod unknown;
 mod variable;
 
 use proc_macro2::{Ident, Span, TokenStream};

@@ -3,7 +3,7 @@
 use crate::ast::{DefId, ItemKind, Segment};
 use crate::diagnostic::{Diagnostic, Result, Topic};
 use crate::types::solve::Solver;
-use crate::types::written::{Reader, mistake};
+use crate::types::written::Reader;
 use crate::types::{Head, Ty};
 
 /// How strong a member's claim is. Lower wins.
@@ -106,7 +106,11 @@ impl Solver<'_> {
     }
 
     pub(super) fn no_member(&self, ty: &Ty, name: &Segment, what: &str) -> Diagnostic {
-        let error = mistake(name.span, format!("kernels know of no {what} `{}` for `{}`", name.name, self.show(ty)));
+        let error = Diagnostic::new(
+            Topic::Method,
+            name.span,
+            format!("kernels know of no {what} `{}` for `{}`", name.name, self.show(ty)),
+        );
         match ty.head() {
             Head::Adt(def)
                 if self.cx.adt(def).is_some_and(|adt| adt.is_enum) && crate::syntax::is_camel_case(&name.name) =>

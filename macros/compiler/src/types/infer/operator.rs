@@ -1,11 +1,21 @@
 //! Operators: built in on scalars, and trait calls on anything else.
 
 use super::{Expect, Infer};
-use crate::ast::{BinaryOp, DefId, ExprId, Int};
-use crate::diagnostic::Result;
+use crate::ast::{BinaryOp, DefId, ExprId, Int, Primitive};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::span::Span;
 use crate::types::Ty;
 use crate::types::solve::Kind;
+use crate::types::written::mistake;
+
+/// What decides the operators that a scalar has.
+enum Class {
+    Integer,
+    Float,
+    Bool,
+    Char,
+    Generic,
+}
 
 impl Infer<'_> {
     /// The scalar that `ty` is or, as std's `impl`s allow, refers to.
@@ -21,6 +31,20 @@ impl Infer<'_> {
         Ok(is_scalar.then_some(ty))
     }
 
+    fn class(&self, scalar: &Ty) -> Class {
+        match (self.solver.table.kind(scalar), scalar.as_primitive()) {
+            (Some(Kind::Float), _) | (_, Some(Primitive::F32 | Primitive::F64)) => Class::Float,
+            (Some(_), _) | (_, Some(Primitive::Int(_))) => Class::Integer,
+            (_, Some(Primitive::Bool)) => Class::Bool,
+            (_, Some(_)) => Class::Char,
+            (None, None) => Class::Generic,
+        }
+    }
+
+    fn no_operator(&self, scalar: &Ty, span: Span) -> Diagnostic {
+        mistake(span, format!("`{}` does not have this operator", self.solver.show(scalar)))
+    }
+
     /// Like `learn`, but a literal's type is good enough as it is.
     fn learn_head(&mut self, ty: &Ty) -> Result<Ty> {
         if self.solver.table.kind(ty) == Some(Kind::Any) { self.learn(ty) } else { Ok(self.solver.table.shallow(ty)) }
@@ -32,7 +56,15 @@ impl Infer<'_> {
             return Ok(ty);
         }
         if let Some(scalar) = self.scalar(&ty)? {
-            return Ok(scalar);
+            let is_unsigned = scalar.as_int().is_some_and(|int| !int.is_signed());
+            let exists = match self.class(&scalar) {
+                Class::Float => of_trait == self.cx.lang().neg,
+                Class::Integer => of_trait == self.cx.lang().not || !is_unsigned,
+                Class::Bool => of_trait == self.cx.lang().not,
+                Class::Char => false,
+                Class::Generic => true,
+            };
+            return if exists { Ok(scalar) } else { Err(self.no_operator(&scalar, self.span(operand))) };
         }
         self.solver.span = self.span(operand);
         self.associated(of_trait, "Output", vec![ty])
@@ -63,6 +95,18 @@ impl Infer<'_> {
         let Some(right_scalar) = self.scalar(&right_ty)? else {
             return self.overloaded(op, assigns, [left_ty, right_ty], span);
         };
+        for scalar in [&left_scalar, &right_scalar] {
+            let is_logical = matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
+            let exists = match self.class(scalar) {
+                Class::Integer | Class::Generic => true,
+                Class::Float => !is_logical && !op.is_shift(),
+                Class::Bool => is_logical || op.is_comparison(),
+                Class::Char => op.is_comparison(),
+            };
+            if !exists {
+                return Err(self.no_operator(scalar, span));
+            }
+        }
         if !op.is_shift() {
             self.demand(&right_scalar, &left_scalar, self.span(right))?;
         } else if left_scalar.is_abstract() && !self.solver.owner.is_core() {

@@ -69,6 +69,19 @@ fn the_seeds_compile() {
 }
 
 #[test]
+fn invalid_rust_that_would_give_ill_typed_code_is_refused() {
+    let bodies = [
+        "*y = (1.5 << 2) as u32;",
+        "*y = !(*y as f32) as u32;",
+        "*y = (true + false) as u32;",
+        "trait T { fn f(&self) -> u32; } impl T for u32 { fn f(self) -> u32 { self } } *y = (*y).f();",
+    ];
+    for body in bodies {
+        assert_eq!(compile(&format!("#[kernel] fn k(#[each] y: &mut u32) {{ {body} }}")), None, "{body}");
+    }
+}
+
+#[test]
 fn mutants_give_an_error_or_valid_c() {
     let cases = crate::fuzz_cases(0..240);
     let (first, count) = (cases.start, cases.end - cases.start);
