@@ -356,6 +356,7 @@ mod copied {
         Cursor { rest }
     }
 
+    #[expect(clippy::unnecessary_cast)]
     pub fn all(x: u32) -> u32 {
         let lanes = &Lanes([x, 2, 3]) + &Lanes([4, x, 6]);
         let block = Block::filled(x);

@@ -56,13 +56,12 @@ impl Infer<'_> {
             return Ok(ty);
         }
         if let Some(scalar) = self.scalar(&ty)? {
-            let is_unsigned = scalar.as_int().is_some_and(|int| !int.is_signed());
             let exists = match self.class(&scalar) {
                 Class::Float => of_trait == self.cx.lang().neg,
-                Class::Integer => of_trait == self.cx.lang().not || !is_unsigned,
                 Class::Bool => of_trait == self.cx.lang().not,
                 Class::Char => false,
-                Class::Generic => true,
+                // `core` negates unsigned numbers too.
+                Class::Integer | Class::Generic => true,
             };
             return if exists { Ok(scalar) } else { Err(self.no_operator(&scalar, self.span(operand))) };
         }
