@@ -10,6 +10,8 @@ namespace compute = boost::compute;
 
 int main(int count, char **arguments) {
     auto &queue = compute::system::default_queue();
+    // Boost.Compute takes another device in silence if it does not find the one asked for.
+    if (queue.get_device().name().find(getenv("BOOST_COMPUTE_DEFAULT_DEVICE")) == std::string::npos) return 1;
     for (int at = 1; at < count; at++) {
         size_t n = atol(arguments[at]);
         std::vector<unsigned> numbers(n);

@@ -41,7 +41,7 @@ pub fn run(bench: &Bench) -> Result {
     let dev = &bench.dev;
     let is_gpu = dev.kind() == DeviceKind::Gpu;
     let lengths: &[usize] = if is_gpu { &[1 << 28, 1 << 20, 1 << 10] } else { &[1 << 24] };
-    let peers = peers::measure(dev, lengths)?;
+    let peers = peers::measure(bench, lengths)?;
     println!(
         "{:<10} {:>6} {:>9} {:>9} {:>6} {:>9} {:>6} {:>9} {:>9}",
         "ms", "length", "oxcl", "CUB", "ratio", "Boost", "ratio", "all equal", "portable"

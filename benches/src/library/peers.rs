@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 use std::process::Command;
 
-use oxcl::Device;
-
-use crate::harness::Result;
+use crate::harness::{Bench, Result};
 
 /// Milliseconds, by job and length.
 pub type Times = HashMap<(String, usize), f64>;
 
 /// The times of CUB and of Boost.Compute. A peer that cannot run has none, and says why.
-pub fn measure(dev: &Device, lengths: &[usize]) -> Result<[Times; 2]> {
+pub fn measure(bench: &Bench, lengths: &[usize]) -> Result<[Times; 2]> {
+    let dev = &bench.dev;
     let folder = tempfile::tempdir()?;
     let build = |compiler: &str, file: &str, source: &str, flags: &[&str]| -> Result<Command> {
         let (file, program) = (folder.path().join(file), folder.path().join(compiler));
@@ -36,7 +35,10 @@ pub fn measure(dev: &Device, lengths: &[usize]) -> Result<[Times; 2]> {
     Ok(programs.map(|(name, program)| {
         let times = program.map_err(Into::into).and_then(|mut program| {
             let text = output(
-                program.args(lengths.iter().map(usize::to_string)).env("BOOST_COMPUTE_DEFAULT_DEVICE", dev.name()),
+                program
+                    .args(lengths.iter().map(usize::to_string))
+                    .envs(bench.environment.clone())
+                    .env("BOOST_COMPUTE_DEFAULT_DEVICE", dev.name()),
             )?;
             text.lines().map(row).collect::<Result<Times>>()
         });

@@ -55,7 +55,13 @@ fn aligned<B: Bin>(bins: Slice<'_, B>) -> (Slice<'_, B>, Slice<'_, Block>, Slice
     (before, body.cast(), after)
 }
 
-/// Each slot counts the bin that last came to it.
+/// Each bin can have two to the power of this many slots.
+#[device]
+fn spread(bins: usize) -> u32 {
+    (SLOTS.ilog2() + bins.saturating_sub(1).leading_zeros()).saturating_sub(usize::BITS)
+}
+
+/// Each slot counts the bin that last came to it. A bin's slots take turns, so that equal bins do not wait for each other.
 #[kernel(B = [u8, u16, u32], local_size = 1)]
 fn count_alone<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
     let mut slots = [(0u32, 0u32); SLOTS];
@@ -64,8 +70,9 @@ fn count_alone<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
             counts[bin as usize].fetch_add(count);
         }
     };
-    for &bin in part(bins, group_id(0) * CHUNK, CHUNK) {
-        let slot = &mut slots[bin.cast::<usize>() % SLOTS];
+    let spread = spread(counts.len()).min(2);
+    for (at, &bin) in part(bins, group_id(0) * CHUNK, CHUNK).iter().enumerate() {
+        let slot = &mut slots[(bin.cast::<usize>() << spread | at & ((1 << spread) - 1)) % SLOTS];
         if slot.0 != bin.cast::<u32>() {
             hand_in(*slot);
             *slot = (bin.cast(), 0);
@@ -82,7 +89,7 @@ fn count_alone<B: oxcl::Integer>(bins: &[B], counts: &[Atomic<u32>]) {
 fn count_few<B: oxcl::Integer>(before: &[B], body: &[Block], after: &[B], counts: &[Atomic<u32>]) {
     #[local]
     let slots: [Atomic<u32>; SLOTS];
-    let spread = (SLOTS.ilog2() + (counts.len() as u32).saturating_sub(1).leading_zeros() - u32::BITS).min(5);
+    let spread = spread(counts.len()).min(5);
     let own = local_id(0) as u32 & ((1 << spread) - 1);
     let mut highest = 0;
     for_each_bin(before, body, after, |bin| {
