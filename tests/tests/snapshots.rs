@@ -6,6 +6,9 @@ use std::process::Command;
 use oxcl_compiler::span::Spans;
 use oxcl_compiler::{lower, pipeline, syntax};
 
+/// The device code that examples import from the library.
+const GENERATORS: &str = include_str!("../../runtime/src/random.rs");
+
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in the workspace")
 }
@@ -24,9 +27,9 @@ fn examples_compile_to_the_reviewed_c() {
     settings.set_omit_expression(true);
     let _bound = settings.bind_to_scope();
 
-    for path in files_in("examples", "rs") {
+    for path in ["examples", "examples/pictures"].into_iter().flat_map(|folder| files_in(folder, "rs")) {
         let example = path.file_stem().expect("a file has a name").display();
-        let text = std::fs::read_to_string(&path).expect("an example is text");
+        let text = std::fs::read_to_string(&path).expect("an example is text") + GENERATORS;
         let loaded =
             syntax::load(&text, &mut Spans::default()).unwrap_or_else(|errors| panic!("{example}: {errors:?}"));
         let cx = lower::context(&loaded.units);

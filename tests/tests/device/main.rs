@@ -14,6 +14,7 @@ mod language;
 mod launches;
 mod launches;
 mod names;
+mod programs;
 mod semantics;
 mod structs_of_slices;
 mod traps;
