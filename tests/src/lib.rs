@@ -1,16 +1,11 @@
 //! What the tests have in common.
 
+mod manual;
+
 use std::io::Write;
 use std::sync::LazyLock;
 
 use oxcl::Device;
-
-/// The programs in the manual are run as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/interop.md")]
-#[doc = include_str!("../../docs/rounding.md")]
-#[doc = include_str!("../../docs/runtime.md")]
-struct Manual;
 
 /// The device that `OXCL_DEVICE` picks, or else the best one.
 pub fn device() -> &'static Device {
