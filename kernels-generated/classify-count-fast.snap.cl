@@ -8,7 +8,7 @@ typedef struct {
 } oxcl_fault;
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 #define Class_Freezing 0
@@ -26,7 +26,7 @@ __kernel void count(
     values += values_offset;
     sizes += sizes_offset;
 
-    const float degrees = values[(uint)get_global_id(0)];
-    atomic_add(&sizes[(uint)(degrees < 0.0f ? Class_Freezing : degrees < 10.0f ? Class_Cold : degrees < 25.0f
-        ? Class_Mild : Class_Hot)], 1u);
+    const float degrees = values[(int)get_global_id(0)];
+    atomic_add(&sizes[degrees < 0.0f ? Class_Freezing : degrees < 10.0f ? Class_Cold : degrees < 25.0f ? Class_Mild
+        : Class_Hot], 1u);
 }

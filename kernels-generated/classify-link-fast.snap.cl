@@ -8,7 +8,7 @@ typedef struct {
 } oxcl_fault;
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 #define Class_Freezing 0
@@ -28,8 +28,8 @@ __kernel void link(
     heads += heads_offset;
     next += next_offset;
 
-    const uint i = (uint)get_global_id(0);
+    const int i = (int)get_global_id(0);
     const float degrees = values[i];
-    next[i] = atomic_xchg(&heads[(uint)(degrees < 0.0f ? Class_Freezing : degrees < 10.0f ? Class_Cold : degrees < 25.0f
-        ? Class_Mild : Class_Hot)], i);
+    next[i] = atomic_xchg(&heads[degrees < 0.0f ? Class_Freezing : degrees < 10.0f ? Class_Cold : degrees < 25.0f
+        ? Class_Mild : Class_Hot], (uint)i);
 }

@@ -26,7 +26,7 @@ typedef struct {
 #endif
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 static uint oxcl_subgroup_lane(void) {
@@ -97,7 +97,7 @@ __kernel void scan(
     sizes += sizes_offset;
     starts += starts_offset;
 
-    const uint class = (uint)get_global_id(0);
+    const int class = (int)get_global_id(0);
     const uint result = oxcl_in_range(work) ? sizes[class] : 0;
     const uint lane = oxcl_subgroup_lane();
     uint sum = result;
@@ -109,27 +109,25 @@ __kernel void scan(
         }
         step *= 2;
     }
-    const uint group_items = (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
-    if (oxcl_subgroup_lane() == ((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items
-            ? oxcl_subgroup_size() : (uint)min((ulong)oxcl_subgroup_size(),
-            (ulong)group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
-        scratch[oxcl_subgroup_id()] = sum;
+    if (oxcl_subgroup_lane() == ((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 32 ? oxcl_subgroup_size()
+            : (uint)min((ulong)oxcl_subgroup_size(), 32 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
+        scratch[(int)oxcl_subgroup_id()] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint sum_2 = 0;
     if (oxcl_subgroup_size() == 1) {
-        if (oxcl_subgroup_id() == 0) {
-            for (uint other = 0; other < oxcl_subgroup_count(); other++) {
+        if ((int)oxcl_subgroup_id() == 0) {
+            for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
                 const uint old = scratch[other];
                 scratch[other] = sum_2;
                 sum_2 += old;
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        sum_2 = scratch[oxcl_subgroup_id()];
+        sum_2 = scratch[(int)oxcl_subgroup_id()];
     } else {
-        for (uint other = 0; other < oxcl_subgroup_count(); other++) {
-            if (other < oxcl_subgroup_id()) {
+        for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
+            if (other < (int)oxcl_subgroup_id()) {
                 sum_2 += scratch[other];
             }
         }

@@ -26,7 +26,9 @@ typedef struct {
 #endif
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
 }
 
 // Records the launch's first fault.
@@ -140,10 +142,8 @@ done:;
         }
         step *= 2;
     }
-    const ulong group_items = (ulong)get_local_size(0) * get_local_size(1) * get_local_size(2);
-    if (oxcl_subgroup_lane() == (uint)((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items
-            ? oxcl_subgroup_size() : min((ulong)oxcl_subgroup_size(),
-            group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
+    if (oxcl_subgroup_lane() == (uint)((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 32 ? oxcl_subgroup_size()
+            : min((ulong)oxcl_subgroup_size(), 32 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
         scratch[oxcl_subgroup_id()] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

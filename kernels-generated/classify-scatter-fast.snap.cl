@@ -8,7 +8,7 @@ typedef struct {
 } oxcl_fault;
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 // Records the launch's first fault.
@@ -38,10 +38,10 @@ __kernel void scatter(
     cursors += cursors_offset;
     grouped += grouped_offset;
 
-    const uint grouped_len32 = (uint)grouped_len;
-    const float value = values[(uint)get_global_id(0)];
-    const uint place = atomic_add(&cursors[(uint)(value < 0.0f ? Class_Freezing : value < 10.0f ? Class_Cold
-        : value < 25.0f ? Class_Mild : Class_Hot)], 1u);
-    if (place >= grouped_len32) { oxcl_fail(fault, 3, grouped_len, place); return; }
+    const int grouped_len32 = (int)grouped_len;
+    const float value = values[(int)get_global_id(0)];
+    const uint place = atomic_add(&cursors[value < 0.0f ? Class_Freezing : value < 10.0f ? Class_Cold : value < 25.0f
+        ? Class_Mild : Class_Hot], 1u);
+    if (place >= (uint)grouped_len32) { oxcl_fail(fault, 3, grouped_len, place); return; }
     grouped[place] = value;
 }

@@ -3,15 +3,17 @@ typedef struct {
 } oxcl_work;
 
 // This work-item's number, with dimension 0 fastest.
-static ulong oxcl_item(oxcl_work work) {
-    const ulong x = get_global_id(0) - get_global_offset(0);
-    const ulong y = get_global_id(1) - get_global_offset(1);
-    const ulong z = get_global_id(2) - get_global_offset(2);
-    return (z * work.size[1] + y) * work.size[0] + x;
+static uint oxcl_item(oxcl_work work) {
+    const uint x = get_global_id(0) - get_global_offset(0);
+    const uint y = get_global_id(1) - get_global_offset(1);
+    const uint z = get_global_id(2) - get_global_offset(2);
+    return (z * (uint)work.size[1] + y) * (uint)work.size[0] + x;
 }
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0])
+        & ((int)get_global_id(1) < (int)work.end[1])
+        & ((int)get_global_id(2) < (int)work.end[2]);
 }
 
 __kernel void count_steps(
@@ -24,7 +26,7 @@ __kernel void count_steps(
     ulong n = get_global_id(0);
     uint steps_2 = 0;
     while (n > 1) {
-        n = (uint)(n % 2) == 0 ? n / 2 : 3 * n + 1;
+        n = (int)(n % 2) == 0 ? n / 2 : 3 * n + 1;
         steps_2++;
     }
     *steps = steps_2;

@@ -13,7 +13,7 @@ typedef struct {
 } oxcl_fault;
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 // Records the launch's first fault.
@@ -40,34 +40,34 @@ __kernel void count_matches(
     patterns += patterns_offset;
     counts += counts_offset;
 
-    const uint patterns_len32 = (uint)patterns_len;
-    const uint i = (uint)get_global_id(0);
+    const int patterns_len32 = (int)patterns_len;
+    const int i = (int)get_global_id(0);
     ulong count = 0;
-    for (uint j = 0; j < patterns_len32; j++) {
+    for (int j = 0; j < patterns_len32; j++) {
         const ulong start = starts[i];
         const ulong end = starts[i + 1];
         if (end > text_len) { oxcl_fail(fault, 3, end, text_len); return; }
         if (start > end) { oxcl_fail(fault, 4, start, end); return; }
-        uint rest_len = (uint)end - (uint)start;
-        __global const uchar *rest = text + (uint)start;
-        while (rest_len >= 3) {
-            const uint last = rest_len - 3;
-            uint at;
-            for (uint k = 0; k <= last; k++) {
-                for (uint i_2 = 0; i_2 < min(3u, rest_len - k); i_2++) {
-                    if (patterns[j][i_2] != rest[k + i_2]) goto done;
+        int rest_len = (int)end - (int)start;
+        __global const uchar *rest = text + (int)start;
+        for (;;) {
+            int at;
+            if (rest_len < 3) break;
+            const int last = rest_len - 3;
+            for (int at_2 = 0; at_2 < last + 1; at_2++) {
+                for (int k = 0; k < min(3, rest_len - at_2); k++) {
+                    if (patterns[j][k] != rest[at_2 + k]) goto next;
                 }
-                at = k;
+                at = at_2;
                 goto done_2;
-            done:;
-                if (k == last) break;
+            next:;
             }
             break;
         done_2:;
             count++;
-            const uint start_2 = at + 3;
+            const int start_2 = at + 3;
             rest += start_2;
-            rest_len -= start_2;
+            rest_len = rest_len - start_2;
         }
     }
     counts[i] = count;

@@ -13,7 +13,9 @@ typedef struct {
 } oxcl_fault;
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
 }
 
 // Records the launch's first fault.
@@ -38,19 +40,15 @@ static Option_usize find(__global const uchar *haystack, ulong haystack_len, OXC
         ulong needle_len) {
     if (haystack_len < needle_len) return (Option_usize){.tag = None};
     const ulong last = haystack_len - needle_len;
-    int found_tag = None;
-    ulong found = 0;
-    for (ulong i = 0; i <= last; i++) {
-        for (ulong j = 0; j < min(needle_len, haystack_len - i); j++) {
-            if (needle[j] != haystack[i + j]) goto done;
+    for (ulong at = 0; at <= last; at++) {
+        for (ulong i = 0; i < min(needle_len, haystack_len - at); i++) {
+            if (needle[i] != haystack[at + i]) goto done;
         }
-        found_tag = Some;
-        found = i;
-        break;
+        return (Option_usize){.tag = Some, .Some_0 = at};
     done:;
-        if (i == last) break;
+        if (at == last) break;
     }
-    return (Option_usize){.tag = found_tag, .Some_0 = found};
+    return (Option_usize){.tag = None};
 }
 
 __kernel void count_matches(

@@ -18,6 +18,17 @@ typedef struct {
 #endif
 #endif
 
+static uint oxcl_subgroup_lane(void) {
+#if defined(OXCL_PTX)
+    return (uint)get_local_id(0) % 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_local_id();
+#endif
+    return 0;
+#endif
+}
+
 static uint oxcl_subgroup_count(void) {
 #if defined(OXCL_PTX)
     return ((uint)256 + 31) / 32;
@@ -51,17 +62,6 @@ static uint oxcl_subgroup_id(void) {
 #endif
 }
 
-static uint oxcl_subgroup_lane(void) {
-#if defined(OXCL_PTX)
-    return (uint)get_local_id(0) % 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_sub_group_local_id();
-#endif
-    return 0;
-#endif
-}
-
 static uint oxcl_shuffle(uint value, uint lane) {
 #if defined(OXCL_PTX)
     const uint members = UINT_MAX;
@@ -86,36 +86,36 @@ __kernel void add_up(
     values += values_offset;
     totals += totals_offset;
 
-    const uint values_len32 = (uint)values_len;
+    const int values_len32 = (int)values_len;
     long mine = 0;
-    const uint slots = values_len32 > (uint)get_global_id(0) ? values_len32 - (uint)get_global_id(0) : 0;
-    for (uint i = 0; i < (0 >= slots ? 0 : (slots - 1) / (uint)get_global_size(0) + 1); i++) {
-        mine += (ulong)values[(uint)get_global_id(0) + i * (uint)get_global_size(0)];
+    const int value = values_len32 > (int)get_global_id(0) ? values_len32 - (int)get_global_id(0) : 0;
+    const int i_end = value == 0 ? 0 : (int)((uint)(value - 1) / (uint)get_global_size(0)) + 1;
+    for (int i = 0; i < i_end; i++) {
+        mine += (ulong)values[(int)get_global_id(0) + i * (int)get_global_size(0)];
     }
-    const uint group_items = (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
-    const uint result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
-        : (uint)min((ulong)oxcl_subgroup_size(), (ulong)group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
-    const uint matched = oxcl_subgroup_lane();
+    const uint lane = oxcl_subgroup_lane();
+    const uint result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 256 ? oxcl_subgroup_size()
+        : (uint)min((ulong)oxcl_subgroup_size(), 256 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
     long total = mine;
     uint step = 1;
     while (step < oxcl_subgroup_size()) {
-        const uint result_2 = matched + step < result ? matched + step : matched;
-        const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
-        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)((ulong)total >> 32), result_2);
-        if (matched + step < result) {
+        const uint from = lane + step < result ? lane + step : lane;
+        const uint subgroup_shuffle = oxcl_shuffle((uint)total, from);
+        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)((ulong)total >> 32), from);
+        if (lane + step < result) {
             total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
         }
         step *= 2;
     }
     const bool by_first_item = oxcl_subgroup_size() == 1;
-    const bool matched_2 = oxcl_subgroup_lane() == 0;
-    if (matched_2) {
-        scratch[oxcl_subgroup_id()] = total;
+    const bool leads = (int)oxcl_subgroup_lane() == 0;
+    if (leads) {
+        scratch[(int)oxcl_subgroup_id()] = total;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (!by_first_item || (matched_2 && oxcl_subgroup_id() == 0)) {
+    if (!by_first_item || (leads && (int)oxcl_subgroup_id() == 0)) {
         total = scratch[0];
-        for (uint other = 1; other < oxcl_subgroup_count(); other++) {
+        for (int other = 1; other < (int)oxcl_subgroup_count(); other++) {
             total += (ulong)scratch[other];
         }
         if (by_first_item) {
@@ -128,7 +128,7 @@ __kernel void add_up(
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const long ours = total;
-    if ((uint)get_local_id(0) == 0) {
-        totals[(uint)get_group_id(0)] = ours;
+    if ((int)get_local_id(0) == 0) {
+        totals[(int)get_group_id(0)] = ours;
     }
 }

@@ -18,6 +18,17 @@ typedef struct {
 #endif
 #endif
 
+static uint oxcl_subgroup_lane(void) {
+#if defined(OXCL_PTX)
+    return (uint)get_local_id(0) % 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_local_id();
+#endif
+    return 0;
+#endif
+}
+
 static uint oxcl_subgroup_count(void) {
 #if defined(OXCL_PTX)
     return ((uint)256 + 31) / 32;
@@ -48,17 +59,6 @@ static uint oxcl_subgroup_id(void) {
     if (OXCL_NATIVE) return get_sub_group_id();
 #endif
     return get_local_id(0);
-#endif
-}
-
-static uint oxcl_subgroup_lane(void) {
-#if defined(OXCL_PTX)
-    return (uint)get_local_id(0) % 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_sub_group_local_id();
-#endif
-    return 0;
 #endif
 }
 
@@ -97,32 +97,32 @@ __kernel void add_up(
     totals += totals_offset;
 
     long mine = 0;
-    const ulong slots = values_len > get_global_id(0) ? values_len - get_global_id(0) : 0;
-    for (ulong i = 0; i < (0 >= slots ? 0 : (slots - 1) / get_global_size(0) + 1); i++) {
+    const ulong value = values_len > get_global_id(0) ? values_len - get_global_id(0) : 0;
+    const ulong i_end = value == 0 ? 0 : (value - 1) / get_global_size(0) + 1;
+    for (ulong i = 0; i < i_end; i++) {
         mine += (ulong)values[get_global_id(0) + i * get_global_size(0)];
     }
-    const ulong group_items = (ulong)get_local_size(0) * get_local_size(1) * get_local_size(2);
-    const ulong result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
-        : min((ulong)oxcl_subgroup_size(), group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
-    const uint matched = oxcl_subgroup_lane();
+    const uint lane = oxcl_subgroup_lane();
+    const ulong result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 256 ? oxcl_subgroup_size()
+        : min((ulong)oxcl_subgroup_size(), 256 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
     long total = mine;
     uint step = 1;
     while (step < oxcl_subgroup_size()) {
-        const uint result_2 = matched + step < (uint)result ? matched + step : matched;
-        const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
-        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)((ulong)total >> 32), result_2);
-        if (matched + step < (uint)result) {
+        const uint from = lane + step < (uint)result ? lane + step : lane;
+        const uint subgroup_shuffle = oxcl_shuffle((uint)total, from);
+        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)((ulong)total >> 32), from);
+        if (lane + step < (uint)result) {
             total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
         }
         step *= 2;
     }
     const bool by_first_item = oxcl_subgroup_size() == 1;
-    const bool matched_2 = oxcl_subgroup_lane() == 0;
-    if (matched_2) {
+    const bool leads = oxcl_subgroup_lane() == 0;
+    if (leads) {
         scratch[oxcl_subgroup_id()] = total;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (!by_first_item || (matched_2 && oxcl_subgroup_id() == 0)) {
+    if (!by_first_item || (leads && oxcl_subgroup_id() == 0)) {
         total = scratch[0];
         for (ulong other = 1; other < oxcl_subgroup_count(); other++) {
             total += (ulong)scratch[other];

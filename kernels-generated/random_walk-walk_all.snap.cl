@@ -17,12 +17,23 @@ static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
     fault->values[1] = b;
 }
 
+// This work-item's number, with dimension 0 fastest.
+static ulong oxcl_item(oxcl_work work) {
+    const ulong x = get_global_id(0) - get_global_offset(0);
+    const ulong y = get_global_id(1) - get_global_offset(1);
+    const ulong z = get_global_id(2) - get_global_offset(2);
+    return (z * work.size[1] + y) * work.size[0] + x;
+}
+
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
 }
 
 #define LAG 8UL
 #define BASE 0xffffffffUL
+#define LENGTH 1000UL
 #define MULTIPLIER 0x3ade5d3aUL
 
 typedef struct {
@@ -49,6 +60,10 @@ static Cmwc Cmwc_new(ulong stream) {
     return value;
 }
 
+static uint share(ulong walker, ulong steps) {
+    return (uint)min(steps - walker * LENGTH, LENGTH);
+}
+
 static uint Cmwc_next_u32(Cmwc *self, bool *failed, __global oxcl_fault *fault) {
     self->at = (self->at + 1) % LAG;
     const ulong index = self->at;
@@ -71,10 +86,11 @@ static long Cmwc_step(Cmwc *self, uint range, bool *failed, __global oxcl_fault 
     return -1;
 }
 
-static long walk(ulong stream, uint steps, uint range, bool *failed, __global oxcl_fault *fault) {
-    Cmwc rng = Cmwc_new(stream);
+static long walk(ulong walker, ulong steps, uint range, bool *failed, __global oxcl_fault *fault) {
+    Cmwc rng = Cmwc_new(walker);
+    const uint share_result = share(walker, steps);
     long value = 0;
-    for (uint i = 0; i < steps; i++) {
+    for (uint i = 0; i < share_result; i++) {
         const long Cmwc_step_result = Cmwc_step(&rng, range, failed, fault);
         if (*failed) return 0;
         value += (ulong)Cmwc_step_result;
@@ -83,19 +99,18 @@ static long walk(ulong stream, uint steps, uint range, bool *failed, __global ox
 }
 
 __kernel void walk_all(
-    uint steps,
+    ulong first,
+    ulong steps,
     uint range,
-    __global long *restrict ends, ulong ends_offset, ulong ends_len,
+    __global long *restrict end, ulong end_offset,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
     if (!oxcl_in_range(work)) return;
-    ends += ends_offset;
+    end += end_offset + oxcl_item(work);
 
     bool failed = false;
-    const ulong i = get_global_id(0);
-    const long walk_result = walk(i, steps, range, &failed, fault);
+    const long walk_result = walk(first + get_global_id(0), steps, range, &failed, fault);
     if (failed) return;
-    if (i >= ends_len) { oxcl_fail(fault, 5, ends_len, i); return; }
-    ends[i] = walk_result;
+    *end = walk_result;
 }

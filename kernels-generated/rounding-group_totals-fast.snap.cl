@@ -19,7 +19,18 @@ typedef struct {
 #endif
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
+}
+
+static uint oxcl_subgroup_lane(void) {
+#if defined(OXCL_PTX)
+    return (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)) % 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_local_id();
+#endif
+    return 0;
+#endif
 }
 
 static uint oxcl_subgroup_count(void) {
@@ -55,17 +66,6 @@ static uint oxcl_subgroup_id(void) {
 #endif
 }
 
-static uint oxcl_subgroup_lane(void) {
-#if defined(OXCL_PTX)
-    return (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)) % 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_sub_group_local_id();
-#endif
-    return 0;
-#endif
-}
-
 static uint oxcl_shuffle(uint value, uint lane) {
 #if defined(OXCL_PTX)
     const uint index = ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
@@ -92,31 +92,31 @@ __kernel void group_totals(
     values += values_offset;
     totals += totals_offset;
 
-    const uint mine = oxcl_in_range(work) ? values[(uint)get_global_id(0)] : 0;
-    const uint group_items = (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
-    const uint result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
-        : (uint)min((ulong)oxcl_subgroup_size(), (ulong)group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
-    const uint matched = oxcl_subgroup_lane();
+    const uint mine = oxcl_in_range(work) ? values[(int)get_global_id(0)] : 0;
+    const uint lane = oxcl_subgroup_lane();
+    const int items = (int)get_local_size(0) * (int)get_local_size(1) * (int)get_local_size(2);
+    const uint result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == (ulong)items ? oxcl_subgroup_size()
+        : (uint)min((ulong)oxcl_subgroup_size(), (ulong)items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
     ulong total = (ulong)mine;
     uint step = 1;
     while (step < oxcl_subgroup_size()) {
-        const uint result_2 = matched + step < result ? matched + step : matched;
-        const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
-        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), result_2);
-        if (matched + step < result) {
+        const uint from = lane + step < result ? lane + step : lane;
+        const uint subgroup_shuffle = oxcl_shuffle((uint)total, from);
+        const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), from);
+        if (lane + step < result) {
             total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
         }
         step *= 2;
     }
     const bool by_first_item = oxcl_subgroup_size() == 1;
-    const bool matched_2 = oxcl_subgroup_lane() == 0;
-    if (matched_2) {
-        scratch[oxcl_subgroup_id()] = total;
+    const bool leads = (int)oxcl_subgroup_lane() == 0;
+    if (leads) {
+        scratch[(int)oxcl_subgroup_id()] = total;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (!by_first_item || (matched_2 && oxcl_subgroup_id() == 0)) {
+    if (!by_first_item || (leads && (int)oxcl_subgroup_id() == 0)) {
         total = scratch[0];
-        for (uint other = 1; other < oxcl_subgroup_count(); other++) {
+        for (int other = 1; other < (int)oxcl_subgroup_count(); other++) {
             total += scratch[other];
         }
         if (by_first_item) {
@@ -129,7 +129,7 @@ __kernel void group_totals(
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const ulong ours = total;
-    if ((uint)get_local_id(0) == 0) {
-        totals[(uint)get_group_id(0)] = ours;
+    if ((int)get_local_id(0) == 0) {
+        totals[(int)get_group_id(0)] = ours;
     }
 }

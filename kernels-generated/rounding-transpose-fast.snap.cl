@@ -8,7 +8,8 @@ typedef struct {
 } oxcl_fault;
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0])
+        & ((int)get_global_id(1) < (int)work.end[1]);
 }
 
 __kernel void transpose(
@@ -21,9 +22,9 @@ __kernel void transpose(
     from += from_offset;
     to += to_offset;
 
-    const uint x = (uint)get_global_id(0);
-    const uint y = (uint)get_global_id(1);
-    const uint width = (uint)work.size[0];
-    const uint height = (uint)work.size[1];
+    const int x = (int)get_global_id(0);
+    const int y = (int)get_global_id(1);
+    const int width = (int)work.size[0];
+    const int height = (int)work.size[1];
     to[x * height + y] = from[y * width + x];
 }

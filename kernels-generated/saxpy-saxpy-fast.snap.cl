@@ -10,7 +10,7 @@ typedef struct {
 } oxcl_fault;
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 __kernel void saxpy(
@@ -24,6 +24,6 @@ __kernel void saxpy(
     x += x_offset;
     y += y_offset;
 
-    const uint i = (uint)get_global_id(0);
+    const int i = (int)get_global_id(0);
     y[i] += a * x[i];
 }

@@ -13,15 +13,17 @@ typedef struct {
 } oxcl_fault;
 
 // This work-item's number, with dimension 0 fastest.
-static ulong oxcl_item(oxcl_work work) {
-    const ulong x = get_global_id(0) - get_global_offset(0);
-    const ulong y = get_global_id(1) - get_global_offset(1);
-    const ulong z = get_global_id(2) - get_global_offset(2);
-    return (z * work.size[1] + y) * work.size[0] + x;
+static uint oxcl_item(oxcl_work work) {
+    const uint x = get_global_id(0) - get_global_offset(0);
+    const uint y = get_global_id(1) - get_global_offset(1);
+    const uint z = get_global_id(2) - get_global_offset(2);
+    return (z * (uint)work.size[1] + y) * (uint)work.size[0] + x;
 }
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0])
+        & ((int)get_global_id(1) < (int)work.end[1])
+        & ((int)get_global_id(2) < (int)work.end[2]);
 }
 
 // Records the launch's first fault.
@@ -48,27 +50,27 @@ __kernel void count_in_lines(
     pattern += pattern_offset;
     count += count_offset + oxcl_item(work);
 
-    const uint pattern_len32 = (uint)pattern_len;
-    const uint i = (uint)get_global_id(0);
+    const int pattern_len32 = (int)pattern_len;
+    const int i = (int)get_global_id(0);
     const ulong start = starts[i];
     const ulong end = starts[i + 1];
     if (end > text_len) { oxcl_fail(fault, 3, end, text_len); return; }
     if (start > end) { oxcl_fail(fault, 4, start, end); return; }
-    ulong rest_len = end - start;
+    ulong rest_len = (ulong)((int)end - (int)start);
     __global const uchar *rest;
-    if (((uint)rest_len >= 2 && text[(uint)start + ((uint)rest_len - 2)] == 13
+    if (((int)rest_len >= 2 && text[(uint)start + ((uint)rest_len - 2)] == 13
             && text[(uint)start + ((uint)rest_len - 1)] == 10)
-            || ((uint)rest_len >= 1 && text[(uint)start + ((uint)rest_len - 1)] == 10)) {
-        rest_len = (uint)rest_len >= 2 && text[(uint)start + ((uint)rest_len - 2)] == 13
-            && text[(uint)start + ((uint)rest_len - 1)] == 10 ? rest_len - 2 : rest_len - 1;
-        rest = text + (uint)start;
+            || ((int)rest_len >= 1 && text[(uint)start + ((uint)rest_len - 1)] == 10)) {
+        rest_len = (int)rest_len >= 2 && text[(uint)start + ((uint)rest_len - 2)] == 13
+            && text[(uint)start + ((uint)rest_len - 1)] == 10 ? (ulong)((int)rest_len - 2) : rest_len - 1;
+        rest = text + (int)start;
     } else {
-        rest = text + (uint)start;
+        rest = text + (int)start;
     }
     ulong count_2 = 0;
     while (rest_len != 0) {
         if (pattern_len <= rest_len) {
-            for (uint j = 0; j < pattern_len32; j++) {
+            for (int j = 0; j < pattern_len32; j++) {
                 if (pattern[j] != rest[j]) goto done;
             }
             count_2++;

@@ -26,7 +26,7 @@ typedef struct {
 #endif
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 static uint oxcl_subgroup_lane(void) {
@@ -113,11 +113,11 @@ __kernel void sort_tiles(
         group_failed[1] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    const uint i = (uint)get_global_id(0);
+    const int i = (int)get_global_id(0);
     uint key = oxcl_in_range(work) ? *(volatile __global uint *)&keys[i] : UINT_MAX;
     for (uint bit = 0; bit < 32; bit++) {
         const bool goes_first = (key & (1u << bit)) == 0;
-        const uint me = (uint)get_local_id(0);
+        const int me = (int)get_local_id(0);
         ulong total = (ulong)goes_first;
         const uint lane = oxcl_subgroup_lane();
         ulong sum = total;
@@ -131,27 +131,25 @@ __kernel void sort_tiles(
             }
             step *= 2;
         }
-        const uint group_items = (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
-        if (oxcl_subgroup_lane() == ((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items
-                ? oxcl_subgroup_size() : (uint)min((ulong)oxcl_subgroup_size(),
-                (ulong)group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
-            scratch_2[oxcl_subgroup_id()] = sum;
+        if (oxcl_subgroup_lane() == ((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 256 ? oxcl_subgroup_size()
+                : (uint)min((ulong)oxcl_subgroup_size(), 256 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
+            scratch_2[(int)oxcl_subgroup_id()] = sum;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         ulong sum_2 = 0;
         if (oxcl_subgroup_size() == 1) {
-            if (oxcl_subgroup_id() == 0) {
-                for (uint other = 0; other < oxcl_subgroup_count(); other++) {
+            if ((int)oxcl_subgroup_id() == 0) {
+                for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
                     const ulong old = *(volatile __local ulong *)&scratch_2[other];
                     scratch_2[other] = sum_2;
                     sum_2 += old;
                 }
             }
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            sum_2 = *(volatile __local ulong *)&scratch_2[oxcl_subgroup_id()];
+            sum_2 = *(volatile __local ulong *)&scratch_2[(int)oxcl_subgroup_id()];
         } else {
-            for (uint other = 0; other < oxcl_subgroup_count(); other++) {
-                if (other < oxcl_subgroup_id()) {
+            for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
+                if (other < (int)oxcl_subgroup_id()) {
                     sum_2 += *(volatile __local ulong *)&scratch_2[other];
                 }
             }
@@ -159,28 +157,27 @@ __kernel void sort_tiles(
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         const ulong firsts_before_me = sum_2 + (sum - total);
-        const uint result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
-            : (uint)min((ulong)oxcl_subgroup_size(),
-            (ulong)group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
+        const uint result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 256 ? oxcl_subgroup_size()
+            : (uint)min((ulong)oxcl_subgroup_size(), 256 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
         uint step_2 = 1;
         while (step_2 < oxcl_subgroup_size()) {
-            const uint result_2 = lane + step_2 < result ? lane + step_2 : lane;
-            const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
-            const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), result_2);
+            const uint from = lane + step_2 < result ? lane + step_2 : lane;
+            const uint subgroup_shuffle = oxcl_shuffle((uint)total, from);
+            const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), from);
             if (lane + step_2 < result) {
                 total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
             }
             step_2 *= 2;
         }
         const bool by_first_item = oxcl_subgroup_size() == 1;
-        const bool matched = oxcl_subgroup_lane() == 0;
-        if (matched) {
-            scratch_2[oxcl_subgroup_id()] = total;
+        const bool leads = (int)oxcl_subgroup_lane() == 0;
+        if (leads) {
+            scratch_2[(int)oxcl_subgroup_id()] = total;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        if (!by_first_item || (matched && oxcl_subgroup_id() == 0)) {
+        if (!by_first_item || (leads && (int)oxcl_subgroup_id() == 0)) {
             total = *(volatile __local ulong *)&scratch_2[0];
-            for (uint other = 1; other < oxcl_subgroup_count(); other++) {
+            for (int other = 1; other < (int)oxcl_subgroup_count(); other++) {
                 total += *(volatile __local ulong *)&scratch_2[other];
             }
             if (by_first_item) {
@@ -196,12 +193,11 @@ __kernel void sort_tiles(
         const ulong to = goes_first ? firsts_before_me : firsts + (ulong)me - firsts_before_me;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (to >= 256) { oxcl_fail(fault, 2, 256, to); atomic_xchg(&group_failed[turn], 1u); goto done; }
-        scratch[(uint)to] = key;
+        scratch[(int)to] = key;
     done:;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (group_failed[turn] != 0) return;
         turn ^= 1;
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         key = *(volatile __local uint *)&scratch[me];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }

@@ -26,7 +26,9 @@ typedef struct {
 #endif
 
 static bool oxcl_in_range(oxcl_work work) {
-    return get_global_id(0) < work.end[0] && get_global_id(1) < work.end[1] && get_global_id(2) < work.end[2];
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
 }
 
 // Records the launch's first fault.
@@ -141,10 +143,9 @@ done:;
             }
             step *= 2;
         }
-        const ulong group_items = (ulong)get_local_size(0) * get_local_size(1) * get_local_size(2);
-        if (oxcl_subgroup_lane() == (uint)((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items
+        if (oxcl_subgroup_lane() == (uint)((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 256
                 ? oxcl_subgroup_size() : min((ulong)oxcl_subgroup_size(),
-                group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
+                256 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
             scratch_2[oxcl_subgroup_id()] = sum;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -169,25 +170,25 @@ done:;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         const ulong firsts_before_me = sum_2 + (sum - total);
-        const ulong result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == group_items ? oxcl_subgroup_size()
-            : min((ulong)oxcl_subgroup_size(), group_items - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
+        const ulong result = (ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 256 ? oxcl_subgroup_size()
+            : min((ulong)oxcl_subgroup_size(), 256 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size());
         uint step_2 = 1;
         while (step_2 < oxcl_subgroup_size()) {
-            const uint result_2 = lane + step_2 < (uint)result ? lane + step_2 : lane;
-            const uint subgroup_shuffle = oxcl_shuffle((uint)total, result_2);
-            const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), result_2);
+            const uint from = lane + step_2 < (uint)result ? lane + step_2 : lane;
+            const uint subgroup_shuffle = oxcl_shuffle((uint)total, from);
+            const uint subgroup_shuffle_2 = oxcl_shuffle((uint)(total >> 32), from);
             if (lane + step_2 < (uint)result) {
                 total += ((ulong)subgroup_shuffle_2 << 32) | (ulong)subgroup_shuffle;
             }
             step_2 *= 2;
         }
         const bool by_first_item = oxcl_subgroup_size() == 1;
-        const bool matched = oxcl_subgroup_lane() == 0;
-        if (matched) {
+        const bool leads = oxcl_subgroup_lane() == 0;
+        if (leads) {
             scratch_2[oxcl_subgroup_id()] = total;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        if (!by_first_item || (matched && oxcl_subgroup_id() == 0)) {
+        if (!by_first_item || (leads && oxcl_subgroup_id() == 0)) {
             total = *(volatile __local ulong *)&scratch_2[0];
             for (ulong other = 1; other < oxcl_subgroup_count(); other++) {
                 total += *(volatile __local ulong *)&scratch_2[other];
@@ -210,7 +211,6 @@ done:;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (group_failed[turn] != 0) return;
         turn ^= 1;
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         key = *(volatile __local uint *)&scratch[me];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }

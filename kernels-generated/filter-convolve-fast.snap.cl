@@ -1,0 +1,70 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+// This work-item's number, with dimension 0 fastest.
+static uint oxcl_item(oxcl_work work) {
+    const uint x = get_global_id(0) - get_global_offset(0);
+    const uint y = get_global_id(1) - get_global_offset(1);
+    const uint z = get_global_id(2) - get_global_offset(2);
+    return (z * (uint)work.size[1] + y) * (uint)work.size[0] + x;
+}
+
+static bool oxcl_in_range(oxcl_work work) {
+    return ((int)get_global_id(0) < (int)work.end[0])
+        & ((int)get_global_id(1) < (int)work.end[1])
+        & ((int)get_global_id(2) < (int)work.end[2]);
+}
+
+typedef struct {
+    int weights[3][3];
+    int divisor;
+} Filter;
+
+__kernel void convolve(
+    __global const uchar (*restrict pixels)[4], ulong pixels_offset, ulong pixels_len,
+    Filter filter,
+    __global uchar (*restrict out)[4], ulong out_offset,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    pixels += pixels_offset;
+    out += out_offset + oxcl_item(work);
+
+    int sums[3] = {0};
+    #pragma unroll
+    for (int down = 0; down < 3; down++) {
+        const int self = (int)get_global_id(1) + down;
+        const int row = min(self > 1 ? self - 1 : 0, (int)work.size[1] - 1);
+        #pragma unroll
+        for (int across = 0; across < 3; across++) {
+            const int self_2 = (int)get_global_id(0) + across;
+            const int column = min(self_2 > 1 ? self_2 - 1 : 0, (int)work.size[0] - 1);
+            uchar other[4];
+            for (int k = 0; k < 4; k++) other[k] = pixels[row * (int)work.size[0] + column][k];
+            #pragma unroll
+            for (int i = 0; i < 3; i++) {
+                const uchar channel = other[i];
+                sums[i] += (uint)filter.weights[down][across] * (int)channel;
+            }
+        }
+    }
+    uchar mapped[3];
+    #pragma unroll
+    for (int i = 0; i < 3; i++) {
+        mapped[i] = (uchar)min(max((int)((uint)sums[i] + filter.divisor / 2) / filter.divisor, 0), 255);
+    }
+    const uchar red = mapped[0];
+    const uchar green = mapped[1];
+    const uchar blue = mapped[2];
+    (*out)[0] = red;
+    (*out)[1] = green;
+    (*out)[2] = blue;
+    (*out)[3] = pixels[(int)get_global_id(1) * (int)work.size[0] + (int)get_global_id(0)][3];
+}

@@ -1,0 +1,100 @@
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+// This work-item's number, with dimension 0 fastest.
+static ulong oxcl_item(oxcl_work work) {
+    const ulong x = get_global_id(0) - get_global_offset(0);
+    const ulong y = get_global_id(1) - get_global_offset(1);
+    const ulong z = get_global_id(2) - get_global_offset(2);
+    return (z * work.size[1] + y) * work.size[0] + x;
+}
+
+static bool oxcl_in_range(oxcl_work work) {
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
+}
+
+typedef struct {
+    int weights[3][3];
+    int divisor;
+} Filter;
+
+static void filtered(__global const uchar (*pixels)[4], ulong pixels_len, ulong argument_0, ulong argument_1,
+        ulong argument_0_2, ulong argument_1_2, const Filter *filter, uchar *result, bool *failed,
+        __global oxcl_fault *fault) {
+    int sums[3] = {0};
+    #pragma unroll
+    for (ulong down = 0; down < 3; down++) {
+        const ulong self = argument_1_2 + down;
+        const ulong row = min(self > 1 ? self - 1 : 0, argument_1 - 1);
+        #pragma unroll
+        for (ulong across = 0; across < 3; across++) {
+            const ulong self_2 = argument_0_2 + across;
+            const ulong column = min(self_2 > 1 ? self_2 - 1 : 0, argument_0 - 1);
+            const ulong index = row * argument_0 + column;
+            if (index >= pixels_len) { oxcl_fail(fault, 1, pixels_len, index); *failed = true; return; }
+            uchar other[4];
+            for (int k = 0; k < 4; k++) other[k] = pixels[index][k];
+            #pragma unroll
+            for (ulong i = 0; i < 3; i++) {
+                const uchar channel = other[i];
+                sums[i] += (uint)filter->weights[down][across] * (int)channel;
+            }
+        }
+    }
+    uchar mapped[3];
+    #pragma unroll
+    for (ulong i = 0; i < 3; i++) {
+        const int divisor = filter->divisor;
+        if (divisor == 0) { oxcl_fail(fault, 2, 0, 0); *failed = true; return; }
+        const int dividend = (int)((uint)sums[i] + filter->divisor / 2);
+        if (divisor == -1 && dividend == INT_MIN) { oxcl_fail(fault, 3, 0, 0); *failed = true; return; }
+        mapped[i] = (uchar)min(max(dividend / divisor, 0), 255);
+    }
+    const uchar red = mapped[0];
+    const uchar green = mapped[1];
+    const uchar blue = mapped[2];
+    const ulong index = argument_1_2 * argument_0 + argument_0_2;
+    if (index >= pixels_len) { oxcl_fail(fault, 4, pixels_len, index); *failed = true; return; }
+    result[0] = red;
+    result[1] = green;
+    result[2] = blue;
+    result[3] = pixels[index][3];
+}
+
+__kernel void convolve(
+    __global const uchar (*restrict pixels)[4], ulong pixels_offset, ulong pixels_len,
+    Filter filter_argument,
+    __global uchar (*restrict out)[4], ulong out_offset,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    pixels += pixels_offset;
+    out += out_offset + oxcl_item(work);
+
+    bool failed = false;
+    Filter filter = filter_argument;
+    uchar filtered_result[4];
+    filtered(pixels, pixels_len, work.size[0], work.size[1], get_global_id(0), get_global_id(1), &filter,
+        filtered_result, &failed, fault);
+    if (failed) return;
+    for (int k = 0; k < 4; k++) (*out)[k] = filtered_result[k];
+}

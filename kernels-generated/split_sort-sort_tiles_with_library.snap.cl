@@ -1,0 +1,78 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
+static bool oxcl_in_range(oxcl_work work) {
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+__attribute__((reqd_work_group_size(256, 1, 1)))
+__kernel void sort_tiles_with_library(
+    __global uint *keys, ulong keys_offset, ulong keys_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    __local uint scratch[256];
+    __local uint group_failed[2];
+    keys += keys_offset;
+
+    uint turn = 0;
+    if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
+        group_failed[0] = 0;
+        group_failed[1] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const ulong i = get_global_id(0);
+    uint result = 0;
+    if (oxcl_in_range(work)) {
+        if (i >= keys_len) { oxcl_fail(fault, 1, keys_len, i); atomic_xchg(&group_failed[turn], 1u); goto done; }
+        result = *(volatile __global uint *)&keys[i];
+    } else {
+        result = UINT_MAX;
+    }
+    scratch[get_local_id(0)] = result;
+done:;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (group_failed[turn] != 0) return;
+    turn ^= 1;
+    uint before = 0;
+    for (ulong other = 0; other < 256; other++) {
+        const uint theirs = *(volatile __local uint *)&scratch[other];
+        before += (uint)(other < get_local_id(0) ? result >= theirs : theirs < result);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    scratch[min((ulong)before, 255UL)] = result;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const uint key = scratch[get_local_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (oxcl_in_range(work)) {
+        if (i >= keys_len) { oxcl_fail(fault, 2, keys_len, i); goto done_2; }
+        keys[i] = key;
+    }
+done_2:;
+    OXCL_REJOIN();
+}
