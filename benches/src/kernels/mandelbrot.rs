@@ -31,9 +31,11 @@ fn iterators(step: f32, limit: u32, #[each] count: &mut u32) {
     let (a, b) = point(global_id(0), global_id(1), step);
     let (mut re, mut im) = (0.0f32, 0.0f32);
     let escapes = |_: &u32| {
-        let is_outside = re * re + im * im > 4.0;
+        if re * re + im * im > 4.0 {
+            return true;
+        }
         (re, im) = (re * re - im * im + a, 2.0 * re * im + b);
-        is_outside
+        false
     };
     *count = (0..limit).find(escapes).unwrap_or(limit);
 }

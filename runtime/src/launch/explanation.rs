@@ -4,10 +4,13 @@ use std::fmt;
 
 use crate::backend::Argument;
 use crate::backend::driver::Text;
-use crate::description::{Description, KeptCheck, Location};
+use crate::description::{Description, Fast, KeptCheck, Location};
 use crate::device::Device;
 use crate::error::Result;
+use crate::proof;
 use crate::work::{Plan, Work};
+
+const TOO_LARGE: &str = "the launch does not suit the text with 32-bit indices";
 
 /// What a kernel's `explain` returns: how a launch with the same arguments would run. It prints the checks, one to a line.
 ///
@@ -46,8 +49,12 @@ pub fn explain(
         Some(driver) => driver.explain(kernel, &plan, arguments)?,
         None => (Text::best(kernel, &plan, arguments), String::new()),
     };
-    let describe =
-        |check: &KeptCheck| Check { location: kernel.sites[check.site as usize].location, reason: check.why };
+    let is_proved = |fast: Fast| proof::unproved(fast.proof, &plan, kernel.is_guarded(), arguments).is_some();
+    let is_too_large = kernel.fast.is_some_and(|fast| !is_proved(fast));
+    let describe = |check: &KeptCheck| Check {
+        location: kernel.sites[check.site as usize].location,
+        reason: if is_too_large && check.claims != u64::MAX { TOO_LARGE } else { check.why },
+    };
     let mut checks: Vec<_> = kernel.checks.iter().filter(|check| text.keeps(check)).map(describe).collect();
     checks.sort_by_key(|Check { location, .. }| (location.file, location.line, location.column));
     checks.dedup();

@@ -15,6 +15,7 @@ mod launches;
 mod launches;
 mod names;
 mod programs;
+mod proofs;
 mod semantics;
 mod structs_of_slices;
 mod traps;

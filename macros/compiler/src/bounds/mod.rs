@@ -71,7 +71,7 @@ pub fn run(mut program: Program) -> Output {
     let fate = |id, stmt: &Stmt| if id == entry { findings.fate(stmt) } else { Fate::Kept(Origin::Unknown) };
     let mut checks = list_checks(&program, fate);
     let fast = fast.map(|(fast, of_fast)| {
-        checks.iter_mut().for_each(|check| (check.claims, check.why) = (0, TOO_LARGE));
+        checks.iter_mut().for_each(|check| (check.claims, check.why) = (0, "the launch runs the checked text"));
         checks.extend(of_fast);
         fast
     });
@@ -98,8 +98,6 @@ fn each_check(program: &Program, mut visit: impl FnMut(FunctionId, &Stmt, &Fault
         });
     }
 }
-
-const TOO_LARGE: &str = "the launch needs 64-bit indices";
 
 fn list_checks(program: &Program, fate: impl Fn(FunctionId, &Stmt) -> Fate) -> Vec<Check> {
     let mut checks = Vec::new();

@@ -10,6 +10,8 @@ use crate::opencl::layout::{fits_in_braces, is_array, size_of};
 /// The widest access that GPUs have.
 const VECTOR_BYTES: u64 = 16;
 const MAX_VECTORS: u64 = 16;
+/// PoCL leaves even a short loop rolled, and then keeps both arrays in memory.
+const MAX_UNROLLED: u64 = 16;
 
 /// Whether assigning this value needs no code. Small things get zeros, as C warns when unset ones are copied.
 pub fn is_left_unset(value: &Expr) -> bool {
@@ -79,6 +81,9 @@ impl<'a> FunctionWriter<'a, '_> {
         let k = self.unit.namer.variable("k", false);
         let ty = if len <= i32::MAX as u64 { "int" } else { "ulong" };
         let head = format!("for ({ty} {k} = 0; {k} < {len}; {k}++)");
+        if len <= MAX_UNROLLED {
+            self.lines.line("#pragma unroll");
+        }
         self.headed(&head, |this| write(this, &k));
         self.unit.namer.close_scope(scope);
     }

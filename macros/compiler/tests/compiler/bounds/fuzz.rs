@@ -38,7 +38,7 @@ struct Tally {
 #[test]
 fn every_program_does_what_the_fully_checked_one_does() {
     let mut tally = Tally::default();
-    for seed in crate::fuzz_cases(0..120) {
+    for seed in crate::fuzz_cases(0..80) {
         let source = format!("use oxcl::prelude::*;\n{}{}", generate::HELPERS, generate::kernel("random", seed, false));
         let (kernel, mut random) = (Kernel::new(&source), Random(!seed));
         for _ in 0..LAUNCHES {

@@ -48,19 +48,28 @@ struct Writer {
     seen: Vec<String>,
     names: u32,
     loops: u32,
+    is_tidy: bool,
 }
 
-/// A kernel in which each item stores only to its own element of `out`, if it is `tidy`.
+/// One that is tidy can run on a device: its loops end soon, and each item stores only to its own element of `out`.
 pub fn kernel(name: &str, seed: u64, is_tidy: bool) -> String {
     let vars = ["x", "x", "y", "n", "m"].map(|name| (name.to_string(), false)).into();
     let slices = vec!["a".into(), "a".into(), "b".into()];
-    let mut writer =
-        Writer { random: Random(seed), text: String::new(), vars, slices, seen: Vec::new(), names: 0, loops: 0 };
+    let mut writer = Writer {
+        random: Random(seed),
+        text: String::new(),
+        vars,
+        slices,
+        seen: Vec::new(),
+        names: 0,
+        loops: 0,
+        is_tidy,
+    };
     let is_padded = !is_tidy && writer.random.one_in(5);
     writer.statements(0, 4);
     let place = if is_tidy { "(y * work_size(0) + x) % 4096".into() } else { writer.index() };
     let options = if is_padded { "(padded)" } else { "" };
-    let start = "let (x, y) = (global_id(0), global_id(1));\nlet mut sum = 0usize;\nlet mut own = [3u32; 8];";
+    let start = "let (x, y) = (global_id(0), global_id(1));\nlet mut sum = 0usize;\nlet mut own = [3u32; 8];\nlet mut fuel = 40u32;";
     format!("#[kernel{options}]\npub fn {name}({PARAMETERS}) {{\n{start}\n{}out[{place}] = sum;\n}}\n", writer.text)
 }
 
@@ -174,10 +183,10 @@ impl Writer {
         }
     }
 
-    /// Writes `head { first … last }`, with a new variable in scope if there is one.
+    /// Writes a block that `head` opens, with a new variable in scope if there is one.
     fn nested(&mut self, head: &str, var: Option<(String, bool)>, last: &str, depth: u32) {
         let (vars, slices, seen) = (self.vars.len(), self.slices.len(), self.seen.len());
-        self.line(&format!("{head} {{"));
+        self.line(head);
         self.vars.extend(var);
         self.access();
         self.statements(depth + 1, 2);
@@ -189,7 +198,8 @@ impl Writer {
 
     fn repeated(&mut self, head: &str, var: Option<(String, bool)>, last: &str, depth: u32) {
         self.loops += 1;
-        self.nested(head, var, last, depth);
+        let fuel = if self.is_tidy { "if fuel == 0 { break; } fuel -= 1;" } else { "" };
+        self.nested(&format!("{head} {{ {fuel}"), var, last, depth);
         self.loops -= 1;
     }
 
@@ -258,10 +268,10 @@ impl Writer {
             }
             ..14 => return self.access(),
             14..18 => {
-                let head = format!("if {}", self.condition(1));
+                let head = format!("if {} {{", self.condition(1));
                 self.nested(&head, None, "", depth);
                 if self.random.one_in(3) {
-                    self.nested("else", None, "", depth);
+                    self.nested("else {", None, "", depth);
                 }
                 return;
             }
@@ -274,7 +284,7 @@ impl Writer {
                     format!("{from}..={to}"),
                     format!("({from}..{to}).rev()"),
                     format!("({from}..{to}).step_by({step})"),
-                    format!("({from}..={to}).step_by(2).rev()"),
+                    format!("({from}..{to}).step_by(2).rev()"),
                     format!("(-1..={to} as i32).map(|d| (x as i32 + d) as usize)"),
                     format!("{slice}.iter().enumerate().skip({step}).map(|each| each.0)"),
                 ];
