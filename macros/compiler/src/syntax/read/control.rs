@@ -94,10 +94,7 @@ impl Reader<'_> {
 
     pub(super) fn if_expr(&mut self, branch: &syn::ExprIf) -> ExprId {
         let (condition, then) = self.guarded_block(&branch.cond, &branch.then_branch);
-        let otherwise = match &branch.else_branch {
-            Some((_, otherwise)) => Some(self.expr(otherwise)),
-            None => None,
-        };
+        let otherwise = branch.else_branch.as_ref().map(|(_, otherwise)| self.expr(otherwise));
         let last = self.last(otherwise.unwrap_or(then));
         self.add_between(ExprKind::If(condition, then, otherwise), branch.if_token.span, last)
     }

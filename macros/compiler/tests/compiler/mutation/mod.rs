@@ -125,7 +125,8 @@ fn rejected_by_clang(folder: &Path, files: &[String]) -> String {
         Ok(output) => String::from_utf8_lossy(&output.stderr).into(),
         Err(error) => {
             assert!(std::env::var_os("OXCL_TEST_EVERYTHING").is_none(), "cannot run clang: {error}");
-            writeln!(std::io::stderr(), "NOT RUN: the check of the mutants' C (no clang: {error})").unwrap();
+            // `eprintln!` would be captured.
+            _ = writeln!(std::io::stderr(), "NOT RUN: the check of the mutants' C (no clang: {error})");
             String::new()
         }
     }
