@@ -1,5 +1,7 @@
 //! The pull of all bodies on each, with `fast_math`. A body is its position and its mass.
 
+#![allow(clippy::needless_range_loop, reason = "one kernel is there to measure indices")]
+
 use oxcl::prelude::*;
 
 use super::race::{LINES, Race, Track, ours};

@@ -59,7 +59,7 @@ impl<'a> Analysis<'a> {
         let mut updates = updates(&each.body, !continues);
         updates.entry(each.counter).or_default();
         let inductions: Vec<_> = updates.keys().filter_map(|&var| self.induction(var, &updates)).collect();
-        inductions.iter().for_each(|induction| drop(updates.remove(&induction.var)));
+        inductions.iter().for_each(|induction| _ = updates.remove(&induction.var));
         updates.remove(&each.counter);
         let hypotheses = self.head(updates);
         self.enter(each.label, hypotheses);

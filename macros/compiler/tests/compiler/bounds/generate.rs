@@ -266,7 +266,7 @@ impl Writer {
                     "for k in {from}..{to} {{ let j = b[k] as usize; sum = sum * 3 + {slice}[j] as usize; {more} }}"
                 )
             }
-            ..14 => return self.access(),
+            3..6 | 12..14 => return self.access(),
             14..18 => {
                 let head = format!("if {} {{", self.condition(1));
                 self.nested(&head, None, "", depth);
