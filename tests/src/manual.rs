@@ -26,6 +26,7 @@ pages! {
     launchers "docs/launchers.md",
     rounding "docs/rounding.md",
     runtime "docs/runtime.md",
+    speed "docs/speed.md",
     terms "docs/terms.md",
     tutorial "docs/tutorial.md",
     work_groups "docs/work-groups.md",

@@ -31,7 +31,9 @@ macro_rules! __map_into {
         #[$crate::kernel]
         fn map_elements(#[each] oxcl_from: &$from, #[each] oxcl_to: &mut $to $($(, $capture: $captured)*)?) {
             let oxcl_map = |$v: $from| -> $to { $body };
-            *oxcl_to = oxcl_map(*oxcl_from);
+            // Two statements, or Clippy tells the user that the closure is redundant.
+            let oxcl_mapped = oxcl_map(*oxcl_from);
+            *oxcl_to = oxcl_mapped;
         }
         match ($crate::AsSlice::<$from>::as_slice(&$x), $crate::AsSliceMut::<$to>::as_slice_mut(&mut $out)) {
             (x, out) => $crate::algorithms::__private::same_length(x.len(), out.len())
