@@ -47,6 +47,7 @@ __kernel void convolve(
             const int self_2 = (int)get_global_id(0) + across;
             const int column = min(self_2 > 1 ? self_2 - 1 : 0, (int)work.size[0] - 1);
             uchar other[4];
+            #pragma unroll
             for (int k = 0; k < 4; k++) other[k] = pixels[row * (int)work.size[0] + column][k];
             #pragma unroll
             for (int i = 0; i < 3; i++) {

@@ -51,6 +51,7 @@ static void filtered(__global const uchar (*pixels)[4], ulong pixels_len, ulong 
             const ulong index = row * argument_0 + column;
             if (index >= pixels_len) { oxcl_fail(fault, 1, pixels_len, index); *failed = true; return; }
             uchar other[4];
+            #pragma unroll
             for (int k = 0; k < 4; k++) other[k] = pixels[index][k];
             #pragma unroll
             for (ulong i = 0; i < 3; i++) {
@@ -96,5 +97,6 @@ __kernel void convolve(
     filtered(pixels, pixels_len, work.size[0], work.size[1], get_global_id(0), get_global_id(1), &filter,
         filtered_result, &failed, fault);
     if (failed) return;
+    #pragma unroll
     for (int k = 0; k < 4; k++) (*out)[k] = filtered_result[k];
 }

@@ -56,6 +56,7 @@ static void colour(ulong x, ulong y, const float *argument, float pitch, uchar *
             goto done;
         }
     }
+    #pragma unroll
     for (int k = 0; k < 3; k++) result[k] = 0;
     return;
 done:;
@@ -65,6 +66,7 @@ done:;
     for (ulong i = 0; i < 3; i++) {
         mapped[i] = oxcl_float_to_uchar(127.5f + 127.5f * cos(self[i] + 0.9f * sqrt(steps)));
     }
+    #pragma unroll
     for (int k = 0; k < 3; k++) result[k] = mapped[k];
 }
 
@@ -79,5 +81,6 @@ __kernel void draw(
 
     uchar colour_result[3];
     colour(get_global_id(0), get_global_id(1), corner.at, pitch, colour_result);
+    #pragma unroll
     for (int k = 0; k < 3; k++) (*pixel)[k] = colour_result[k];
 }

@@ -67,6 +67,7 @@ static void colour(ulong x, ulong y, const float *argument, float pitch, uchar *
     const float top = argument[1];
     const Option_f32 escape_result = escape((Complex){.re = left + (float)x * pitch, .im = top - (float)y * pitch});
     if (escape_result.tag != Some) {
+        #pragma unroll
         for (int k = 0; k < 3; k++) result[k] = 0;
         return;
     }
@@ -77,6 +78,7 @@ static void colour(ulong x, ulong y, const float *argument, float pitch, uchar *
     for (ulong i = 0; i < 3; i++) {
         mapped[i] = oxcl_float_to_uchar(127.5f + 127.5f * cos(self[i] + 0.9f * sqrt(steps)));
     }
+    #pragma unroll
     for (int k = 0; k < 3; k++) result[k] = mapped[k];
 }
 
@@ -91,5 +93,6 @@ __kernel void draw(
 
     uchar colour_result[3];
     colour(get_global_id(0), get_global_id(1), corner.at, pitch, colour_result);
+    #pragma unroll
     for (int k = 0; k < 3; k++) (*pixel)[k] = colour_result[k];
 }

@@ -86,6 +86,7 @@ static uint Philox_next_u32(Philox *self) {
         uint key[2] = {(uint)x_3, (uint)(x_3 >> 32)};
         uint Philox_block_result[4];
         Philox_block(counter, key, Philox_block_result);
+        #pragma unroll
         for (int k = 0; k < 4; k++) self->words[k] = Philox_block_result[k];
     }
     self->drawn++;

@@ -45,6 +45,7 @@ __kernel void walk_all(
         digits[i] = (x ^ (x >> 32)) * 0xd6e8feb86659fd93UL % BASE;
     }
     ulong rng_digits[8];
+    #pragma unroll
     for (int k = 0; k < 8; k++) rng_digits[k] = digits[k];
     ulong rng_carry = 1;
     int rng_at = 0;

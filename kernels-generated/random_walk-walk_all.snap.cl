@@ -54,6 +54,7 @@ static Cmwc Cmwc_new(ulong stream) {
         digits[i] = scramble(stream * LAG + i) % BASE;
     }
     Cmwc value;
+    #pragma unroll
     for (int k = 0; k < 8; k++) value.digits[k] = digits[k];
     value.carry = 1;
     value.at = 0;
