@@ -1,5 +1,7 @@
-// CUB's primitives on random u32. Each argument is a length. Prints `name length milliseconds`, timed by the device.
+// CUB's primitives on random u32. Each argument is a length. Prints `name length milliseconds`, by the clock,
+// with the wait for the result, as oxcl is timed.
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cub/cub.cuh>
@@ -16,22 +18,22 @@ struct Odd {
     __device__ bool operator()(unsigned x) const { return x & 1; }
 };
 
-template <class Job> void measure(const char *name, int n, Job job) {
+// `answer` is a number that the host needs to have.
+template <class Job> void measure(const char *name, int n, const unsigned *answer, Job job) {
     void *scratch = nullptr;
     size_t bytes = 0;
     job(scratch, bytes);
     cudaMalloc(&scratch, bytes + 1);
-    cudaEvent_t start, end;
-    cudaEventCreate(&start);
-    cudaEventCreate(&end);
     job(scratch, bytes);
-    float times[11];
-    for (float &time : times) {
-        cudaEventRecord(start);
+    double times[11];
+    for (double &time : times) {
+        cudaDeviceSynchronize();
+        auto start = std::chrono::steady_clock::now();
         job(scratch, bytes);
-        cudaEventRecord(end);
-        cudaEventSynchronize(end);
-        cudaEventElapsedTime(&time, start, end);
+        unsigned on_host;
+        if (answer) cudaMemcpy(&on_host, answer, sizeof on_host, cudaMemcpyDeviceToHost);
+        cudaDeviceSynchronize();
+        time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     }
     if (cudaGetLastError() != cudaSuccess) exit(1);
     std::sort(times, times + 11);
@@ -47,13 +49,13 @@ int main(int count, char **arguments) {
         cudaMalloc(&out, n * 4ull);
         cudaMalloc(&small, 4096);
         fill<<<(n + 255) / 256, 256>>>(x, n);
-        measure("sum", n, [&](void *s, size_t &b) { cub::DeviceReduce::Sum(s, b, x, small, n); });
-        measure("scan", n, [&](void *s, size_t &b) { cub::DeviceScan::ExclusiveSum(s, b, x, out, n); });
-        measure("select", n, [&](void *s, size_t &b) { cub::DeviceSelect::If(s, b, x, out, small, n, Odd()); });
-        measure("histogram", n, [&](void *s, size_t &b) {
+        measure("sum", n, small, [&](void *s, size_t &b) { cub::DeviceReduce::Sum(s, b, x, small, n); });
+        measure("scan", n, nullptr, [&](void *s, size_t &b) { cub::DeviceScan::ExclusiveSum(s, b, x, out, n); });
+        measure("select", n, small, [&](void *s, size_t &b) { cub::DeviceSelect::If(s, b, x, out, small, n, Odd()); });
+        measure("histogram", n, nullptr, [&](void *s, size_t &b) {
             cub::DeviceHistogram::HistogramEven(s, b, (unsigned char *)x, small, 257, 0, 256, n * 4);
         });
-        measure("sort", n, [&](void *s, size_t &b) { cub::DeviceRadixSort::SortKeys(s, b, x, out, n); });
+        measure("sort", n, nullptr, [&](void *s, size_t &b) { cub::DeviceRadixSort::SortKeys(s, b, x, out, n); });
         cudaFree(x);
         cudaFree(out);
         cudaFree(small);

@@ -14,6 +14,9 @@ mod shared {
     pub const SHARE: usize = 32;
     /// The elements that a group takes.
     pub const CHUNK: usize = GROUP * SHARE;
+    /// The neighbours that a lane loads at once. A sub-group's lanes cover a row, and its rows follow each other.
+    pub const RUN: usize = 4;
+    pub const ROWS: usize = SHARE / RUN;
 
     /// `all[start..start + len]`, or as much of it as there is.
     pub fn part<T>(all: &[T], start: usize, len: usize) -> &[T] {
@@ -38,6 +41,29 @@ mod shared {
             }
         }
         all
+    }
+
+    /// What `map` makes of this lane's run in each row, from `first` on, and `pad` for the elements past the end.
+    pub fn load_runs<T: Copy, U: Copy>(x: &[T], first: usize, pad: U, map: impl Fn(T) -> U) -> [[U; RUN]; ROWS] {
+        let (width, mut runs) = (subgroup::size(), [[pad; RUN]; ROWS]);
+        let own = part(x, first, SHARE * width);
+        let whole = own.as_chunks::<RUN>().0;
+        if whole.len() > (ROWS - 1) * width {
+            for row in 0..ROWS {
+                if let Some(&run) = whole.get(row * width) {
+                    runs[row] = [map(run[0]), map(run[1]), map(run[2]), map(run[3])];
+                }
+            }
+        } else {
+            for row in 0..ROWS {
+                for at in 0..RUN {
+                    if let Some(&element) = own.get(row * width * RUN + at) {
+                        runs[row][at] = map(element);
+                    }
+                }
+            }
+        }
+        runs
     }
 
     /// Writes an element, if there is one.

@@ -116,6 +116,7 @@ impl Host {
             local_bytes: device.local_memory,
             private_bytes: None,
             max_id: device.max_id,
+            max_offset: device.max_id,
         };
         Ok((limits, kernel.local_bytes))
     }

@@ -148,15 +148,6 @@ impl Queue {
         if self.oclgrind.is_some() {
             return self.write(memory, bytes.start, &pattern.repeat(bytes.len() / pattern.len()));
         }
-        /// NVIDIA's driver never finishes a fill that repeats its pattern 2³¹ times.
-        const MAX_BYTES: usize = 1 << 30;
-        bytes
-            .clone()
-            .step_by(MAX_BYTES)
-            .try_for_each(|start| self.fill_part(memory, start..bytes.end.min(start + MAX_BYTES), pattern))
-    }
-
-    fn fill_part(&self, memory: &Memory, bytes: Range<usize>, pattern: &[u8]) -> Result<()> {
         let (start, size) = (pattern.as_ptr().cast(), pattern.len());
         // SAFETY: the driver copies the pattern before the call returns.
         unsafe {

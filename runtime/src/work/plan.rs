@@ -57,6 +57,7 @@ pub struct Limits {
     /// The private memory of a whole group, where it lies on one thread's stack.
     pub private_bytes: Option<usize>,
     pub max_id: usize,
+    pub max_offset: usize,
 }
 
 /// What becomes of the items that fill the last groups.
@@ -119,6 +120,10 @@ pub fn plan(work: Work, needs: &Needs, limits: &Limits) -> Result<Plan> {
         let (end, limit) = (extent + work.offset[axis] as u128, limits.max_id);
         if end > limit as u128 {
             return Err(needs.refuse(format!("ids in dimension {axis} would reach {end}, past the device's {limit}")));
+        }
+        if work.offset[axis] > limits.max_offset {
+            let (offset, limit) = (work.offset[axis], limits.max_offset);
+            return Err(needs.refuse(format!("the offset {offset} is past the device's {limit}")));
         }
         global[axis] = extent as usize;
     }

@@ -15,6 +15,7 @@ const GPU: Limits = Limits {
     local_bytes: 48 << 10,
     private_bytes: None,
     max_id: usize::MAX,
+    max_offset: i32::MAX as usize,
 };
 const INDEPENDENT: Needs = Needs {
     kernel: "k",
@@ -123,7 +124,7 @@ prop_compose! {
         private_bytes in prop::option::of(100_000..5_000_000usize),
         max_id in prop::sample::select(&[u32::MAX as usize, usize::MAX][..]),
     ) -> Limits {
-        Limits { items, advised_items: advised.min(items), axes, multiple, compute_units, local_bytes, private_bytes, max_id }
+        Limits { items, advised_items: advised.min(items), axes, multiple, compute_units, local_bytes, private_bytes, max_id, max_offset: max_id }
     }
 }
 

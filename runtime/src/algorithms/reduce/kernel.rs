@@ -6,11 +6,7 @@ pub use shared::reduce_chunk;
 mod shared {
     use oxcl::prelude::*;
 
-    use crate::algorithms::tile::{CHUNK, SHARE, across_subgroups, part, put};
-
-    /// The neighbours that a lane loads at once. A sub-group's lanes cover a row, and its rows follow each other.
-    const RUN: usize = 4;
-    const ROWS: usize = SHARE / RUN;
+    use crate::algorithms::tile::{CHUNK, ROWS, RUN, SHARE, across_subgroups, load_runs, part, put};
 
     /// Combines what `map` makes of the elements of this group's chunks, in order. There are as few as will do.
     pub fn reduce_chunk<T: Copy, U: Copy + 'static, const ITEMS: usize>(
@@ -33,25 +29,10 @@ mod shared {
             let width = subgroup::size();
             for step in 0..chunks {
                 let first = (subgroup::id() * chunks + step) * SHARE * width + subgroup::lane() * RUN;
-                let (own, mut sums) = (part(x, first, SHARE * width), [identity; ROWS]);
-                let runs = own.as_chunks::<RUN>().0;
-                if runs.len() > (ROWS - 1) * width {
-                    for row in 0..ROWS {
-                        if let Some(&run) = runs.get(row * width) {
-                            sums[row] = op(op(map(run[0]), map(run[1])), op(map(run[2]), map(run[3])));
-                        }
-                    }
-                } else {
-                    for row in 0..ROWS {
-                        for at in 0..RUN {
-                            if let Some(&element) = own.get(row * width * RUN + at) {
-                                sums[row] = op(sums[row], map(element));
-                            }
-                        }
-                    }
-                }
+                let runs = load_runs(x, first, identity, &map);
                 for row in 0..ROWS {
-                    total = op(total, subgroup::reduce(sums[row], &op));
+                    let [a, b, c, d] = runs[row];
+                    total = op(total, subgroup::reduce(op(op(a, b), op(c, d)), &op));
                 }
             }
             total = across_subgroups(total, identity, &op).1;

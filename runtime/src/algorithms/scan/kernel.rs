@@ -6,11 +6,7 @@ pub use shared::{scan_chunk, scan_tile};
 mod shared {
     use oxcl::prelude::*;
 
-    use crate::algorithms::tile::{CHUNK, SHARE, across_subgroups, part, part_mut, put, scan_lanes};
-
-    /// The neighbours that a lane loads at once. A sub-group's lanes cover a row, and its rows follow each other.
-    const RUN: usize = 4;
-    const ROWS: usize = SHARE / RUN;
+    use crate::algorithms::tile::{CHUNK, ROWS, RUN, SHARE, across_subgroups, load_runs, part, part_mut, put, scan_lanes};
 
     /// `starts` has the total before each chunk, unless there is only one.
     pub fn scan_chunk<T: Copy + 'static, const ITEMS: usize>(
@@ -43,22 +39,9 @@ mod shared {
         op: impl Fn(T, T) -> T,
         start_of: impl FnOnce(T) -> T,
     ) {
-        let (x, out) = (part(x, group_id(0) * CHUNK, CHUNK), part_mut(out, group_id(0) * CHUNK, CHUNK));
         let (width, lane) = (subgroup::size(), subgroup::lane());
-        let place = |row: usize| ((subgroup::id() * ROWS + row) * width + lane) * RUN;
-
-        let mut runs = [[identity; RUN]; ROWS];
-        if let Some(whole) = x.as_chunks::<RUN>().0.first_chunk::<{ CHUNK / RUN }>() {
-            for row in 0..ROWS {
-                runs[row] = whole[place(row) / RUN % whole.len()];
-            }
-        } else {
-            for row in 0..ROWS {
-                for at in 0..RUN {
-                    runs[row][at] = x.get(place(row) + at).map_or(identity, |&element| element);
-                }
-            }
-        }
+        let first = group_id(0) * CHUNK + subgroup::id() * SHARE * width + lane * RUN;
+        let mut runs = load_runs(x, first, identity, |element| element);
 
         let mut total = identity;
         for row in 0..ROWS {
@@ -84,14 +67,18 @@ mod shared {
                 runs[row][at] = op(before, runs[row][at]);
             }
         }
-        if let Some(whole) = out.as_chunks_mut::<RUN>().0.first_chunk_mut::<{ CHUNK / RUN }>() {
+        let out = part_mut(out, first, SHARE * width);
+        let whole = out.as_chunks_mut::<RUN>().0;
+        if whole.len() > (ROWS - 1) * width {
             for row in 0..ROWS {
-                whole[place(row) / RUN % (CHUNK / RUN)] = runs[row];
+                if let Some(run) = whole.get_mut(row * width) {
+                    *run = runs[row];
+                }
             }
         } else {
             for row in 0..ROWS {
                 for at in 0..RUN {
-                    put(out, place(row) + at, runs[row][at]);
+                    put(out, row * width * RUN + at, runs[row][at]);
                 }
             }
         }

@@ -21,7 +21,7 @@ mod look_back {
     const SO_FAR: u32 = 1 << 31;
     const NUMBER: u32 = OWN - 1;
     /// The states that are loaded at once. Some twenty tiles start while one load is under way.
-    const WINDOW: usize = 8;
+    const WINDOW: usize = 4;
     /// Leaves room for the last tile's padding.
     pub const MAX_KEYS: usize = NUMBER as usize - (1 << 16);
 

@@ -82,7 +82,9 @@ impl Session {
         let size = 1 << (bytes.start | bytes.end | MAX_PATTERN).trailing_zeros();
         let pattern: [u8; MAX_PATTERN] = std::array::from_fn(|at| element[at % element.len()]);
         let period = size.min(1 << element.len().trailing_zeros());
-        if element.iter().enumerate().all(|(at, byte)| *byte == pattern[at % period]) {
+        // NVIDIA's driver counts patterns from the buffer's start in 31 bits. Past that it hangs, or writes elsewhere.
+        let is_countable = bytes.end / size < 1 << 30;
+        if is_countable && element.iter().enumerate().all(|(at, byte)| *byte == pattern[at % period]) {
             return self.submit(uses, || self.compute.fill(memory, bytes, &pattern[..size]));
         }
         let seed = element.repeat((SMALL / element.len()).clamp(1, to.len));

@@ -71,6 +71,8 @@ impl Driver {
             local_bytes: device.local_memory,
             private_bytes: (device.kind == DeviceKind::Cpu).then_some(STACK_FOR_A_GROUP),
             max_id: device.max_id,
+            // NVIDIA's kernels get the offset in a signed register of 32 bits.
+            max_offset: if device.nvidia { i32::MAX as usize } else { device.max_id },
         }
     }
 }
