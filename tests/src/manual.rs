@@ -24,6 +24,7 @@ pages! {
     interop "docs/interop.md",
     language "docs/language.md",
     launchers "docs/launchers.md",
+    library "docs/library.md",
     rounding "docs/rounding.md",
     runtime "docs/runtime.md",
     speed "docs/speed.md",

@@ -19,14 +19,23 @@ fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
 }
 
-#[test]
-fn examples_compile_to_the_reviewed_c() {
+fn assert_reviewed(name: &str, text: String) {
     let mut settings = insta::Settings::clone_current();
     settings.set_snapshot_path(root().join("kernels-generated"));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    let _bound = settings.bind_to_scope();
+    settings.bind(|| insta::assert_binary_snapshot!(format!("{name}.cl").as_str(), text.into_bytes()));
+}
 
+#[test]
+fn the_library_compiles_to_the_reviewed_c() {
+    for (kernel, source) in oxcl::algorithms::__private::SOURCES.concat() {
+        assert_reviewed(&format!("algorithms-{kernel}"), source.into());
+    }
+}
+
+#[test]
+fn examples_compile_to_the_reviewed_c() {
     for path in ["examples", "examples/pictures"].into_iter().flat_map(|folder| files_in(folder, "rs")) {
         let example = path.file_stem().expect("a file has a name").display();
         let text = std::fs::read_to_string(&path).expect("an example is text") + GENERATORS;
@@ -37,9 +46,9 @@ fn examples_compile_to_the_reviewed_c() {
             let item = cx.item(kernel);
             let compiled = pipeline::compile(&cx, kernel, 0).unwrap_or_else(|errors| panic!("{example}: {errors:?}"));
             let name = format!("{example}-{}", item.name);
-            insta::assert_binary_snapshot!(format!("{name}.cl").as_str(), compiled.c.checked.to_string().into_bytes());
+            assert_reviewed(&name, compiled.c.checked.to_string());
             if let Some(fast) = compiled.c.fast {
-                insta::assert_binary_snapshot!(format!("{name}-fast.cl").as_str(), fast.to_string().into_bytes());
+                assert_reviewed(&format!("{name}-fast"), fast.to_string());
             }
         }
     }

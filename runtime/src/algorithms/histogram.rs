@@ -154,3 +154,6 @@ fn for_each_bin<B: oxcl::Integer>(before: &[B], body: &[Block], after: &[B], mut
         visit(bin.cast());
     }
 }
+
+/// One instance of each kernel, for the snapshots.
+pub(super) const SOURCES: &[(&str, &str)] = sources![count_alone<u8>, count_few<u8>, count_many<u32>];

@@ -20,6 +20,13 @@
 //!
 //! Lengths that do not match are an [`Error::Length`](crate::Error::Length), and leave the buffers as they were.
 
+/// Pairs kernels' names with their C.
+macro_rules! sources {
+    ($($kernel:ident $(<$($argument:tt),*>)?),*) => {
+        &[$((stringify!($kernel), $kernel $(::<$($argument),*>)?::SOURCE)),*]
+    };
+}
+
 mod bits;
 mod classes;
 mod histogram;
@@ -55,6 +62,14 @@ pub mod __private {
     pub use super::select::kernel::{select_chunk, select_in_one_pass};
     pub use super::select::{Selection, can_fault};
     pub use super::strategy::Strategy;
+
+    pub const SOURCES: &[&[(&str, &str)]] = &[
+        super::reduce::SOURCES,
+        super::scan::SOURCES,
+        super::select::SOURCES,
+        super::histogram::SOURCES,
+        super::sort::SOURCES,
+    ];
 }
 
 /// An error unless `found` is `expected`.

@@ -146,3 +146,6 @@ macro_rules! __totals {
         $crate::__totals!(@ $identity, [$($($captures)*)?], $type => $type, |oxcl_element| oxcl_element, |$a: $type, $($op)*)
     };
 }
+
+/// One instance of each kernel, for the snapshots.
+pub(super) const SOURCES: &[(&str, &str)] = sources![sum_chunks<u32, 256>, least_of_chunks<u32, 1>];

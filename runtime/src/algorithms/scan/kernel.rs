@@ -1,12 +1,15 @@
 //! Running totals within a chunk.
 
-pub use shared::{scan_chunk, scan_tile};
+pub use shared::{scan_chunk, scan_in_one_pass};
 
 #[oxcl::device]
 mod shared {
     use oxcl::prelude::*;
 
-    use crate::algorithms::tile::{CHUNK, ROWS, RUN, SHARE, across_subgroups, load_runs, part, part_mut, put, scan_lanes};
+    use crate::algorithms::look_back::{announce, sum_before};
+    use crate::algorithms::tile::{
+        CHUNK, ROWS, RUN, SHARE, across_subgroups, load_runs, part, part_mut, put, scan_lanes,
+    };
 
     /// `starts` has the total before each chunk, unless there is only one.
     pub fn scan_chunk<T: Copy + 'static, const ITEMS: usize>(
@@ -26,30 +29,45 @@ mod shared {
                 total = next;
             }
         } else {
-            scan_tile(x, inclusive, out, identity, op, |_| total);
+            let mut runs = load_runs(x, first_place(), identity, |element| element);
+            let of_subgroup = scan_runs(&mut runs, inclusive, identity, &op);
+            store_runs(runs, op(total, across_subgroups(of_subgroup, identity, &op).0), out, &op);
         }
     }
 
-    /// Given the total of this group's chunk, `start_of` finds the total before it.
-    pub fn scan_tile<T: Copy + 'static>(
-        x: &[T],
-        inclusive: bool,
-        out: &mut [T],
-        identity: T,
-        op: impl Fn(T, T) -> T,
-        start_of: impl FnOnce(T) -> T,
-    ) {
-        let (width, lane) = (subgroup::size(), subgroup::lane());
-        let first = group_id(0) * CHUNK + subgroup::id() * SHARE * width + lane * RUN;
-        let mut runs = load_runs(x, first, identity, |element| element);
+    /// `states` is for the look-back. The group announces its total first, and scans while earlier groups catch up.
+    pub fn scan_in_one_pass(x: &[u32], states: &[Atomic<u64>], inclusive: bool, out: &mut [u32]) {
+        let add = |a: u32, b: u32| a.wrapping_add(b);
+        let (mut runs, mut own) = (load_runs(x, first_place(), 0, |element| element), 0);
+        for row in 0..ROWS {
+            own = add(own, add(add(runs[row][0], runs[row][1]), add(runs[row][2], runs[row][3])));
+        }
+        let (before, total) = across_subgroups(subgroup::sum(own), 0, &add);
+        announce(states, total.into());
+        scan_runs(&mut runs, inclusive, 0, &add);
+        store_runs(runs, add(sum_before(states, total.into()) as u32, before), out, &add);
+    }
 
+    /// Of this item's elements.
+    fn first_place() -> usize {
+        group_id(0) * CHUNK + subgroup::id() * SHARE * subgroup::size() + subgroup::lane() * RUN
+    }
+
+    /// Scans this sub-group's elements by themselves, and returns their total.
+    fn scan_runs<T: Copy + 'static>(
+        runs: &mut [[T; RUN]; ROWS],
+        inclusive: bool,
+        identity: T,
+        op: &impl Fn(T, T) -> T,
+    ) -> T {
+        let (width, lane) = (subgroup::size(), subgroup::lane());
         let mut total = identity;
         for row in 0..ROWS {
             let mut own = runs[row][0];
             for at in 1..RUN {
                 own = op(own, runs[row][at]);
             }
-            let so_far = scan_lanes(own, &op);
+            let so_far = scan_lanes(own, op);
             let previous = subgroup::shuffle(so_far, lane.wrapping_sub(1) % width);
             let mut before = if lane == 0 { total } else { op(total, previous) };
             for at in 0..RUN {
@@ -59,15 +77,18 @@ mod shared {
             }
             total = op(total, subgroup::broadcast(so_far, width - 1));
         }
+        total
+    }
 
-        let (before, all) = across_subgroups(total, identity, &op);
-        let before = op(start_of(all), before);
+    /// `before` is the total of all that comes before this sub-group.
+    fn store_runs<T: Copy>(mut runs: [[T; RUN]; ROWS], before: T, out: &mut [T], op: &impl Fn(T, T) -> T) {
+        let width = subgroup::size();
         for row in 0..ROWS {
             for at in 0..RUN {
                 runs[row][at] = op(before, runs[row][at]);
             }
         }
-        let out = part_mut(out, first, SHARE * width);
+        let out = part_mut(out, first_place(), SHARE * width);
         let whole = out.as_chunks_mut::<RUN>().0;
         if whole.len() > (ROWS - 1) * width {
             for row in 0..ROWS {

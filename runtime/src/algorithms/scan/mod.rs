@@ -2,11 +2,10 @@
 
 pub(super) mod kernel;
 
-use kernel::{scan_chunk, scan_tile};
+use kernel::{scan_chunk, scan_in_one_pass};
 use oxcl::prelude::*;
 
 use super::bits::as_summand;
-use super::look_back::{announce, sum_before};
 use super::reduce::{Totals, sum_chunks};
 use super::same_length;
 use super::strategy::Strategy;
@@ -42,18 +41,8 @@ fn scan_chunks<T: oxcl::Number, const ITEMS: usize>(x: &[T], starts: &[T], inclu
 
 /// Floats are left out, since their sums would depend on how far each group happens to look back.
 #[kernel(local_size = GROUP)]
-fn scan_in_one_pass(x: &[u32], states: &[Atomic<u64>], inclusive: bool, out: &mut [u32]) {
-    scan_tile(
-        x,
-        inclusive,
-        out,
-        0,
-        |a, b| a.wrapping_add(b),
-        |total| {
-            announce(states, total.into());
-            sum_before(states, total.into()) as u32
-        },
-    );
+fn scan_words(x: &[u32], states: &[Atomic<u64>], inclusive: bool, out: &mut [u32]) {
+    scan_in_one_pass(x, states, inclusive, out);
 }
 
 /// Sets `out[i]` to the sum of the elements before `x[i]`. Integers wrap.
@@ -72,7 +61,7 @@ fn scan_numbers<T: Number>(x: Slice<T>, inclusive: bool, out: SliceMut<T>) -> Re
         same_length(x.len(), out.len())?;
         let mut states = dev.scratch(chunks)?;
         states.fill(0)?;
-        return scan_in_one_pass::launch(dev, Work::groups(chunks), x.cast(), &mut *states, inclusive, out.cast());
+        return scan_words::launch(dev, Work::groups(chunks), x.cast(), &mut *states, inclusive, out.cast());
     }
     as_summand!(T, S => scan(
         x.cast::<S>(),
@@ -150,3 +139,6 @@ macro_rules! __scan {
         $crate::__scan!(@ $inclusive, $x, $out, $identity, [$($($captures)*)?], $type, |$a: $type, $($op)*)
     };
 }
+
+/// One instance of each kernel, for the snapshots.
+pub(super) const SOURCES: &[(&str, &str)] = sources![scan_chunks<f32, 1>, scan_words];

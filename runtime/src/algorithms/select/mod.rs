@@ -172,6 +172,9 @@ macro_rules! __selection {
     };
 }
 
+/// One instance of each kernel, for the snapshots.
+pub(super) const SOURCES: &[(&str, &str)] = sources![select_flagged<u32, 256>, select_flagged_in_one_pass<u32>];
+
 #[cfg(test)]
 #[test]
 fn selecting_by_flags_cannot_fault() {
