@@ -20,6 +20,8 @@
 //!
 //! Lengths that do not match are an [`Error::Length`](crate::Error::Length), and leave the buffers as they were.
 
+#![allow(clippy::needless_range_loop, reason = "counted rows unroll, which keeps their arrays in registers")]
+
 /// Pairs kernels' names with their C.
 macro_rules! sources {
     ($($kernel:ident $(<$($argument:tt),*>)?),*) => {

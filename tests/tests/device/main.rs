@@ -12,7 +12,6 @@ mod host_checked;
 mod host_memory;
 mod language;
 mod launches;
-mod launches;
 mod names;
 mod programs;
 mod proofs;

@@ -86,7 +86,7 @@ fn integer_builtin(builtin: Builtin, int: Int, [a, b, _]: [u64; 3]) -> Option<u6
         Builtin::ExactMul => exact(int.value(a).checked_mul(int.value(b))?)?,
         Builtin::Min => int.value(a).min(int.value(b)) as u64 & int.mask(),
         Builtin::Max => int.value(a).max(int.value(b)) as u64 & int.mask(),
-        Builtin::Abs => int.value(a).abs() as u64 & int.mask(),
+        Builtin::Abs => int.value(a).unsigned_abs() as u64 & int.mask(),
         Builtin::CountOnes => a.count_ones().into(),
         Builtin::LeadingZeros => (a.leading_zeros() - (64 - int.bits)).into(),
         Builtin::RotateLeft => {
