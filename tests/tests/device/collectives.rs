@@ -210,3 +210,25 @@ fn a_barrier_may_depend_on_a_collective() -> oxcl::Result<()> {
 fn a_collective_needs_a_launch() {
     group::sum(1);
 }
+
+#[kernel]
+fn rearrange(keys: &[f32], out: &mut [[f32; 3]]) {
+    let (i, key) = (global_id(0), keys[global_id(0)]);
+    out[i] = [group::split(key, key > 0.0), group::sort(key), group::sort_by_key(key, key as i8 / 50)];
+}
+
+#[test]
+fn a_group_splits_and_sorts_stably() -> oxcl::Result<()> {
+    const GROUP: usize = 37;
+    let keys: Vec<f32> = (0..2 * GROUP).map(|at| f32::from((at * at * 29) as i8)).collect();
+    let mut out = device().zeros(keys.len())?;
+    rearrange::launch(device(), Work::new(keys.len()).local(GROUP), &device().upload(&keys)?, &mut out)?;
+    for (keys, found) in keys.chunks(GROUP).zip(out.to_vec()?.chunks(GROUP)) {
+        let mut expected = [keys.to_vec(), keys.to_vec(), keys.to_vec()];
+        expected[0].sort_by_key(|&key| key <= 0.0);
+        expected[1].sort_by(f32::total_cmp);
+        expected[2].sort_by_key(|&key| key as i8 / 50);
+        assert_eq!(found, (0..GROUP).map(|at| expected.each_ref().map(|all| all[at])).collect::<Vec<_>>());
+    }
+    Ok(())
+}

@@ -138,7 +138,8 @@ impl<'a> FunctionWriter<'a, '_> {
             [only] => format!("{head} {only}"),
             several => format!("{head} {{ {} }}", several.join(" ")),
         };
-        if self.lines.fits(&line) {
+        let has_directive = body.lines().any(|line| line.trim_start().starts_with('#'));
+        if self.lines.fits(&line) && !has_directive {
             return self.lines.line(&line);
         }
         self.lines.line(&format!("{head} {{"));
