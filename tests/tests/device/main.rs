@@ -2,6 +2,7 @@
 
 mod address_spaces;
 mod algorithms;
+mod applications;
 mod atomics;
 mod buffers;
 mod collectives;
