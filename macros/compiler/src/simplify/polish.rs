@@ -6,7 +6,7 @@ use super::algebra;
 use super::exits::{assigns, at_exits, with_exits};
 use super::select::is_tiny;
 use super::usage::{self, Usage};
-use crate::ir::{Block, Expr, ExprKind, Function, Label, Stmt, StmtKind, Var, VarId};
+use crate::ir::{self, Block, Expr, ExprKind, Function, Label, Stmt, StmtKind, Var, VarId};
 
 /// Says whether anything changed.
 pub fn run(function: &mut Function, usage: &Usage) -> bool {
@@ -48,7 +48,7 @@ impl Polisher<'_> {
             return None;
         }
         // With one way out there is nothing to gain, and the result would match again for ever.
-        if matches!(&source.kind, StmtKind::For(each) if !crate::ir::breaks_to(&each.body, each.label)) {
+        if matches!(&source.kind, StmtKind::For(each) if !ir::breaks_to(&each.body, each.label)) {
             return None;
         }
         let mut is_accumulated = false;

@@ -1,0 +1,100 @@
+//! Builds binaries of random programs, and runs each on some devices. `docs/fuzzing.md` has the options.
+
+use std::error::Error;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+const USAGE: &str = "usage: campaign FIRST_SEED COUNT [--keep] [--on NAME=VALUE]...";
+const PROGRAMS_PER_BINARY: u64 = 500;
+
+struct Options {
+    seeds: Range<u64>,
+    /// Whether to leave the binaries that pass, to be run elsewhere.
+    keep: bool,
+    /// For each device, the environment variable that picks it.
+    devices: Vec<(String, String)>,
+}
+
+fn options() -> Option<Options> {
+    let mut args = env::args().skip(1);
+    let (first, count): (u64, u64) = (args.next()?.parse().ok()?, args.next()?.parse().ok()?);
+    let mut options = Options { seeds: first..first.checked_add(count)?, keep: false, devices: Vec::new() };
+    while let Some(arg) = args.next() {
+        match arg.as_str() {
+            "--keep" => options.keep = true,
+            "--on" => {
+                options.devices.push(args.next()?.split_once('=').map(|(name, value)| (name.into(), value.into()))?)
+            }
+            _ => return None,
+        }
+    }
+    (options.keep || !options.devices.is_empty()).then_some(options)
+}
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let Options { seeds, keep, devices } = options().ok_or(USAGE)?;
+    let profile = env::current_exe()?.parent().ok_or("the program has no folder")?.to_owned();
+    let folder = profile.join("programs");
+    fs::create_dir_all(&folder)?;
+
+    let (mut passed, mut failures) = (vec![0; devices.len()], 0);
+    for first in seeds.clone().step_by(PROGRAMS_PER_BINARY as usize) {
+        let seeds = first..seeds.end.min(first + PROGRAMS_PER_BINARY);
+        let (binary, before) = (folder.join(format!("seeds_{first}")), failures);
+        println!("{}.rs", binary.display());
+        if !build(&binary, seeds.clone(), &profile)? {
+            failures += 1;
+            continue;
+        }
+        for ((name, value), passed) in devices.iter().zip(&mut passed) {
+            // No program is ever built twice, so caching them would only cost time and space.
+            let caches = [("OXCL_CACHE_DIR", "off"), ("POCL_KERNEL_CACHE", "0")];
+            let status = Command::new(&binary).envs(caches).env(name, value).status()?;
+            if status.success() {
+                *passed += seeds.end - seeds.start;
+            } else {
+                println!("failed with {name}={value}: {status}");
+                failures += 1;
+            }
+        }
+        if failures == before && !keep {
+            fs::remove_file(binary.with_extension("rs"))?;
+            fs::remove_file(binary)?;
+        }
+    }
+    for ((name, value), passed) in devices.iter().zip(passed) {
+        println!("{passed} programs were in binaries that passed with {name}={value}");
+    }
+    Ok(u8::from(failures > 0).into())
+}
+
+/// Calls rustc directly, with the libraries that this program was built from.
+fn build(binary: &Path, seeds: Range<u64>, profile: &Path) -> Result<bool, Box<dyn Error>> {
+    let source = binary.with_extension("rs");
+    let main = "fn main() -> oxcl::Result<std::process::ExitCode> { oxcl_fuzz::main(BATCHES) }\n";
+    fs::write(&source, oxcl_fuzz::generate::source(seeds) + main)?;
+    let libraries = profile.join("deps");
+    let mut rustc = Command::new("rustc");
+    rustc.args([
+        "--edition=2024",
+        "--cap-lints=allow",
+        "-Cdebug-assertions=off",
+        "-Cstrip=symbols",
+        "-Ccodegen-units=1",
+    ]);
+    for name in ["oxcl", "oxcl_fuzz"] {
+        rustc.arg(format!("--extern={name}={}", newest(&libraries, name)?.display()));
+    }
+    Ok(rustc.arg("-L").arg(libraries).arg(source).arg("-o").arg(binary).status()?.success())
+}
+
+fn newest(libraries: &Path, name: &str) -> Result<PathBuf, Box<dyn Error>> {
+    let prefix = format!("lib{name}-");
+    let builds = fs::read_dir(libraries)?.flatten().filter(|entry| {
+        entry.file_name().to_str().is_some_and(|file| file.starts_with(&prefix) && file.ends_with(".rlib"))
+    });
+    let newest = builds.max_by_key(|entry| entry.metadata().and_then(|data| data.modified()).ok());
+    Ok(newest.ok_or_else(|| format!("{name} is not built in {}", libraries.display()))?.path())
+}
