@@ -20,6 +20,7 @@ pages! {
     builtins "docs/builtins.md",
     errors "docs/errors.md",
     faults "docs/faults.md",
+    fuzzing "docs/fuzzing.md",
     host_device "docs/host-device.md",
     interop "docs/interop.md",
     language "docs/language.md",
