@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use oxcl_compiler::syntax::refill;
+use oxcl_compiler::syntax::{is_host, refill};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
 /// The names from the marked module down. None at all is the scope around the marked item.
@@ -42,13 +42,8 @@ pub fn walk<'a>(item: &'a syn::Item, path: &mut ModulePath, visit: &mut impl FnM
     visit(item, path);
     if let syn::Item::Mod(syn::ItemMod { ident, content: Some((_, items)), .. }) = item {
         path.push(ident.clone());
+        let is_host_module = |item: &syn::Item| matches!(item, syn::Item::Mod(_)) && is_host(item);
         items.iter().filter(|item| !is_host_module(item)).for_each(|item| walk(item, path, visit));
         path.pop();
     }
-}
-
-fn is_host_module(item: &syn::Item) -> bool {
-    let is_host =
-        |attribute: &syn::Attribute| attribute.path().segments.last().is_some_and(|last| last.ident == "host");
-    matches!(item, syn::Item::Mod(module) if module.attrs.iter().any(is_host))
 }

@@ -84,15 +84,20 @@ fn unmarked(parsed: &Parsed, unit: &Unit, id: ImportId, item: &TokenStream) -> D
     let (import, path) = (&unit.imports[id], &parsed.imports[id]);
     let name = import.path.last().map_or("", |name| &**name);
     let is_bare = MacroPath::of_item(path).module.is_empty();
+    let text = item.to_string().replace(' ', "");
+    let in_std = syntax::core::get().paths_in_std(name);
+    // `Name { … }` is taken for a struct, even after a glob that brings variants.
+    let may_be_variant = !import.is_type || text.contains("::*") && text.contains(&format!("{name}{{"));
 
     let mut help = "put `#[device]` on its definition, or move it into a `#[device] mod`".to_owned();
     if is_bare && is_taken(&Ident::new_raw(name, proc_macro2::Span::call_site())) {
         help += &format!("; as a macro has this name too, write its module here: `the_module::{name}`");
-    } else if is_bare && !import.is_type && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) {
+    } else if is_bare && !in_std.is_empty() {
+        help += &format!("; if it is std's, write its path here: `{}`", in_std.join("` or `"));
+    } else if is_bare && may_be_variant && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) {
         help += &format!("; if it is a variant, write its enum here: `TheEnum::{name}`");
     }
     // More likely than a function passed by name, this is a misspelt variable.
-    let text = item.to_string().replace(' ', "");
     let is_called = ["(", "::<"].iter().any(|next| text.contains(&format!("{name}{next}")));
     let topic =
         if is_bare && name.starts_with(char::is_lowercase) && !is_called { Topic::Mistake } else { Topic::Unmarked };

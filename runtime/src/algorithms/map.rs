@@ -27,7 +27,7 @@ macro_rules! __map {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __map_into {
-    ($x:expr, $out:expr, $([$($capture:ident: $captured:ty),* $(,)?],)? |$v:tt: $from:ty| -> $to:ty $body:block $(,)?) => {{
+    ($x:expr, $out:expr, $([$($capture:ident: $captured:ty),* $(,)?],)? $(move)? |$v:tt: $from:ty| -> $to:ty $body:block $(,)?) => {{
         #[$crate::kernel]
         fn map_elements(#[each] oxcl_from: &$from, #[each] oxcl_to: &mut $to $($(, $capture: $captured)*)?) {
             let oxcl_map = |$v: $from| -> $to { $body };
@@ -41,7 +41,7 @@ macro_rules! __map_into {
                 .map(|()| x.len()),
         }
     }};
-    ($x:expr, $out:expr, $([$($captures:tt)*],)? |$v:tt: $type:ty| $body:expr $(,)?) => {
+    ($x:expr, $out:expr, $([$($captures:tt)*],)? $(move)? |$v:tt: $type:ty| $body:expr $(,)?) => {
         $crate::__map_into!($x, $out, $([$($captures)*],)? |$v: $type| -> $type { $body })
     };
 }

@@ -102,6 +102,14 @@ mod tree {
     pub fn describe() -> String {
         format!("{SALT}")
     }
+
+    #[cfg(test)]
+    mod tests {
+        #[test]
+        fn a_module_of_tests_is_left_to_the_host() {
+            assert_eq!(super::describe(), "11".to_owned());
+        }
+    }
 }
 
 #[device]

@@ -14,6 +14,7 @@ use la_arena::ArenaMap;
 use proc_macro2::{Ident, TokenStream};
 
 pub use load::{Loaded, load};
+pub use read::is_host;
 pub use source::Source;
 pub use tokens::{clean, parenthesize, refill};
 

@@ -48,3 +48,12 @@ fn every_item_has_its_types() {
     let failures: Vec<_> = core.unit.items.iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn a_bare_name_leads_to_its_paths_in_std() {
+    assert_eq!(core::get().paths_in_std("take"), ["std::mem::take"]);
+    assert_eq!(core::get().paths_in_std("repeat"), ["std::array::repeat", "std::iter::repeat"]);
+    for not_of_std in ["barrier", "Number", "Calling", "mine"] {
+        assert!(core::get().paths_in_std(not_of_std).is_empty(), "{not_of_std}");
+    }
+}

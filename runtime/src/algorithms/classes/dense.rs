@@ -86,12 +86,12 @@ macro_rules! __group_by_into {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __classes {
-    ($x:ident, $([$($captures:tt)*],)? |$v:tt: $type:ty| -> $class:ty $body:block $(,)?) => {
+    ($x:ident, $([$($captures:tt)*],)? $(move)? |$v:tt: $type:ty| -> $class:ty $body:block $(,)?) => {
         $x.device().scratch::<u32>($x.len()).and_then(|mut classes| {
             $crate::__map_into!($x, &mut *classes, $([$($captures)*],)? |$v: $type| -> $class $body).map(|_| classes)
         })
     };
-    ($x:ident, $([$($captures:tt)*],)? |$v:tt: $type:ty| $body:expr $(,)?) => {
+    ($x:ident, $([$($captures:tt)*],)? $(move)? |$v:tt: $type:ty| $body:expr $(,)?) => {
         $crate::__classes!($x, $([$($captures)*],)? |$v: $type| -> u32 { $body })
     };
 }

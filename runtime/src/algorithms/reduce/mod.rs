@@ -105,10 +105,10 @@ macro_rules! __reduce {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __map_reduce {
-    ($x:expr, $identity:expr, $([$($captures:tt)*],)? |$v:tt: $from:ty| -> $to:ty $map:block, $($operator:tt)*) => {
+    ($x:expr, $identity:expr, $([$($captures:tt)*],)? $(move)? |$v:tt: $from:ty| -> $to:ty $map:block, $($operator:tt)*) => {
         $crate::__map_reduce!($x, $identity, $([$($captures)*],)? |$v: $from| $map, $($operator)*)
     };
-    ($x:expr, $identity:expr, $([$($captures:tt)*],)? |$v:tt: $from:ty| $map:expr, $($operator:tt)*) => {
+    ($x:expr, $identity:expr, $([$($captures:tt)*],)? $(move)? |$v:tt: $from:ty| $map:expr, $($operator:tt)*) => {
         match $identity {
             identity => $crate::algorithms::__private::reduce(
                 $crate::AsSlice::as_slice(&$x),
@@ -139,10 +139,10 @@ macro_rules! __totals {
             $crate::__launch_groups!(reduce_chunks[](x.device(), totals.len(), x, identity, totals $(, $capture)*))
         }
     }};
-    ($identity:expr, $captures:tt, map |$v:tt: $from:ty| $map:expr, |$a:tt: $to:ty, $($op:tt)*) => {
+    ($identity:expr, $captures:tt, map |$v:tt: $from:ty| $map:expr, $(move)? |$a:tt: $to:ty, $($op:tt)*) => {
         $crate::__totals!(@ $identity, $captures, $from => $to, |$v: $from| $map, |$a: $to, $($op)*)
     };
-    ($identity:expr, $([$($captures:tt)*],)? |$a:tt: $type:ty, $($op:tt)*) => {
+    ($identity:expr, $([$($captures:tt)*],)? $(move)? |$a:tt: $type:ty, $($op:tt)*) => {
         $crate::__totals!(@ $identity, [$($($captures)*)?], $type => $type, |oxcl_element| oxcl_element, |$a: $type, $($op)*)
     };
 }

@@ -135,7 +135,7 @@ macro_rules! __scan {
             ),
         }
     }};
-    ($inclusive:expr, $x:expr, $out:expr, $identity:expr, $([$($captures:tt)*],)? |$a:tt: $type:ty, $($op:tt)*) => {
+    ($inclusive:expr, $x:expr, $out:expr, $identity:expr, $([$($captures:tt)*],)? $(move)? |$a:tt: $type:ty, $($op:tt)*) => {
         $crate::__scan!(@ $inclusive, $x, $out, $identity, [$($($captures)*)?], $type, |$a: $type, $($op)*)
     };
 }

@@ -167,7 +167,7 @@ macro_rules! __selection {
             .$run($($out)?),
         }
     }};
-    ($run:ident $out:tt, $x:expr, $([$($captures:tt)*],)? |$v:tt: $type:ty| $($keep:tt)*) => {
+    ($run:ident $out:tt, $x:expr, $([$($captures:tt)*],)? $(move)? |$v:tt: $type:ty| $($keep:tt)*) => {
         $crate::__selection!(@ $run $out, $x, [$($($captures)*)?], $type, |$v: $type| $($keep)*)
     };
 }

@@ -57,7 +57,7 @@ fn a_predicate_sees_its_captures() -> Result<()> {
             let expected: Vec<_> =
                 lines(len).into_iter().filter(|line| line.offset < x && line.slope % 3 != 1).collect();
             let (input, mut kept) = (dev.upload(&lines(len))?, dev.filled(len, Line::SAME)?);
-            let count = select_into!(&input, &mut kept, [x: u16, out: &[u8]], |line: Line| {
+            let count = select_into!(&input, &mut kept, [x: u16, out: &[u8]], move |line: Line| {
                 line.offset < x && out.get(line.slope as usize % 3) == Some(&1)
             })?;
             assert_same(&kept.slice(..count).to_vec()?, &expected);
@@ -81,9 +81,9 @@ fn maps_and_keys_work_on_structs() -> Result<()> {
     let (mut x, shift) = (dev.upload(&all)?, 13);
     let class = |line: &Line| u32::from(line.offset) >> shift;
 
-    let classes = map!(&x, [shift: u32], |line: Line| -> u32 { u32::from(line.offset) >> shift })?;
+    let classes = map!(&x, [shift: u32], move |line: Line| -> u32 { u32::from(line.offset) >> shift })?;
     assert_same(&classes.to_vec()?, &all.iter().map(class).collect::<Vec<_>>());
-    let total = map_reduce!(&x, 0, |line: Line| u64::from(line.slope), |a: u64, b: u64| a + b)?;
+    let total = map_reduce!(&x, 0, |line: Line| u64::from(line.slope), move |a: u64, b: u64| a + b)?;
     assert_eq!(total, all.iter().map(|line| u64::from(line.slope)).sum());
 
     let (grouped, offsets) = group_by!(&x, 8, [shift: u32], |line: Line| u32::from(line.offset) >> shift)?;

@@ -93,8 +93,9 @@ fn decode_blocks(
 
 #[test]
 fn blocks_decode_or_say_what_is_wrong() -> oxcl::Result<()> {
+    type Decoded<'a> = Result<&'a [u8], Corrupt>;
     let run = [b'z'; 280];
-    let cases: [(&[u8], Result<&[u8], Corrupt>); 9] = [
+    let cases: [(&[u8], Decoded); 9] = [
         (b"\x00", Ok(b"")),
         (b"\xF1\x01sixteen letters!\x10\x00\x10y", Ok(b"sixteen letters!sixtey")),
         (b"\x35abc\x03\x00\x10!", Ok(b"abcabcabcabc!")),

@@ -67,6 +67,7 @@ table!(comparing_and_moving, pairs(), |input: [u32; 2]| {
     (hint::spin_loop(), hint::cold_path()),
     ((a < b).then_some(a), (a < b).then(|| b)), (u64::from(a), Into::<f64>::into(a), AsRef::<[u32]>::as_ref(&input)),
     ("größe".as_bytes(), "größe".len(), looped("abc".bytes())), ["".is_empty(), "ö".is_ascii(), "a" == "b"],
+    (looped("aö€𝄞".chars()), looped("aö€𝄞".chars().rev()), "aö€𝄞".chars().size_hint()),
 ]);
 
 fn codes() -> Vec<u32> {

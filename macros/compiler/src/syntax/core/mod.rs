@@ -27,6 +27,11 @@ impl Core {
         self.library.item(path)
     }
 
+    /// What a bare name may stand for after a `use` of std.
+    pub fn paths_in_std(&self, name: &str) -> Vec<String> {
+        self.library.paths_in_std(name)
+    }
+
     /// The path of an item that is no member of another.
     pub fn path(&self, item: ItemId) -> Option<&str> {
         self.library.path(item)

@@ -78,6 +78,15 @@ impl Library {
         self.paths.get(&item).map(String::as_str)
     }
 
+    /// The paths in std of the items with this name that kernels have.
+    pub fn paths_in_std(&self, name: &str) -> Vec<String> {
+        let is_oxcls = OXCL_TRAITS.iter().any(|(_, names)| names.contains(&name));
+        let is_stds =
+            |entry: &&Entry| entry.public && &*entry.module != "half" && STD_MODULES.contains(&&*entry.module);
+        let entries = self.named(name).iter().filter(is_stds).filter(|_| !is_oxcls);
+        entries.map(|entry| format!("std::{}::{name}", entry.module)).collect()
+    }
+
     fn entry(&self, path: &str) -> Option<&Entry> {
         let (module, name) = path.rsplit_once("::")?;
         self.named(name).iter().find(|entry| *entry.module == *module)

@@ -70,6 +70,11 @@ pub fn derives(attributes: &[Attribute]) -> Vec<syn::Path> {
     listed(attributes, "derive").map(|meta| meta.path().clone()).collect()
 }
 
+/// Whether one of them is `#[cfg(test)]`.
+pub fn is_for_tests(attributes: &[Attribute]) -> bool {
+    listed(attributes, "cfg").any(|condition| condition.path().is_ident("test"))
+}
+
 pub fn inline(attributes: &[Attribute]) -> Option<Inline> {
     listed(attributes, "inline").find_map(|meta| match &*last_word(meta.path()) {
         "always" => Some(Inline::Always),

@@ -76,11 +76,12 @@ pub fn attributes_of(item: &Item) -> &[Attribute] {
 }
 
 /// Whether an item inside a marked one is left to rustc. `const _` is an assertion, which nothing can name.
-fn is_host(item: &Item) -> bool {
+pub fn is_host(item: &Item) -> bool {
     let attributes = attributes_of(item);
     is_marked(attributes, "host")
         || is_marked(attributes, "kernel")
         || matches!(item, Item::Const(constant) if constant.ident == "_")
+        || matches!(item, Item::Mod(_)) && attribute::is_for_tests(attributes)
 }
 
 fn is_public(vis: &Visibility) -> bool {

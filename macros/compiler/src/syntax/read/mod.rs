@@ -36,6 +36,7 @@ use crate::Name;
 use crate::ast::{Base, Generics, ImportId, ItemId};
 use crate::diagnostic::{Diagnostic, Topic};
 use crate::span::{Span, Spans};
+pub use declare::is_host;
 
 pub(super) struct Reader<'a> {
     spans: &'a mut Spans,

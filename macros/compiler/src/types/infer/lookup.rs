@@ -112,6 +112,9 @@ impl Solver<'_> {
             format!("kernels know of no {what} `{}` for `{}`", name.name, self.show(ty)),
         );
         match ty.head() {
+            _ if matches!(&*name.name, "collect" | "to_owned" | "to_string" | "to_vec" | "unzip") => error.help(
+                "a device has no heap: loop over the items where they are, or fill an array, as `array::from_fn` does",
+            ),
             Head::Adt(def)
                 if self.cx.adt(def).is_some_and(|adt| adt.is_enum) && crate::syntax::is_camel_case(&name.name) =>
             {
