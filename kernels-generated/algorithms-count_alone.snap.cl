@@ -1,0 +1,91 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+static bool oxcl_in_range(oxcl_work work) {
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+#define CHUNK 131072UL
+#define SLOTS 4096UL
+
+typedef struct {
+    uint _0;
+    uint _1;
+} tuple_uint_uint;
+
+static uint spread(ulong bins) {
+    const uint self = 12 + (uint)clz(bins > 1 ? bins - 1 : 0);
+    return self > 64 ? self - 64 : 0;
+}
+
+__attribute__((reqd_work_group_size(1, 1, 1)))
+__kernel void count_alone_u8(
+    __global const uchar *restrict bins, ulong bins_offset, ulong bins_len,
+    __global uint *counts, ulong counts_offset, ulong counts_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    bins += bins_offset;
+    counts += counts_offset;
+
+    tuple_uint_uint slots[4096] = {0};
+    const uint spread_2 = min(spread(counts_len), 2u);
+    const ulong start = min(get_group_id(0) * CHUNK, bins_len);
+    ulong value_len;
+    __global const uchar *part_u8;
+    if (start <= bins_len) {
+        value_len = bins_len - start;
+        part_u8 = bins + start;
+    } else {
+        part_u8 = 0;
+        value_len = 0;
+    }
+    ulong part_u8_len = min(CHUNK, value_len);
+    if (part_u8_len > value_len) {
+        part_u8 = 0;
+        part_u8_len = 0;
+    }
+    for (ulong at = 0; at < part_u8_len; at++) {
+        const uchar bin = part_u8[at];
+        const ulong index = (((ulong)bin << spread_2) | (at & ((1UL << spread_2) - 1))) % SLOTS;
+        if (slots[index]._0 != bin) {
+            const tuple_uint_uint argument = slots[index];
+            const uint bin_2 = argument._0;
+            const uint count = argument._1;
+            if (count > 0) {
+                if (bin_2 >= counts_len) { oxcl_fail(fault, 1, counts_len, bin_2); return; }
+                atomic_add(&counts[bin_2], count);
+            }
+            slots[index] = (tuple_uint_uint){(uint)bin, 0};
+        }
+        slots[index]._1++;
+    }
+    for (ulong i = 0; i < 4096; i++) {
+        const tuple_uint_uint slot = slots[i];
+        const uint bin = slot._0;
+        const uint count = slot._1;
+        if (count > 0) {
+            if (bin >= counts_len) { oxcl_fail(fault, 1, counts_len, bin); return; }
+            atomic_add(&counts[bin], count);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+static uint oxcl_load_local_uint(volatile __local uint *p) {
+#ifdef OXCL_PTX
+    return *p;
+#else
+    return atomic_add(p, 0);
+#endif
+}
+
+#define GROUP 256UL
+
+typedef struct {
+    uint negative;
+    uint positive;
+} Order_u32;
+
+typedef struct {
+    Order_u32 order;
+    uint shift;
+} Digit_u32;
+
+static uint Order_key_u32(Order_u32 self, uint bits) {
+    return bits ^ (bits > 0x7fffffff ? self.negative : self.positive);
+}
+
+static ulong Digit_of_u32(Digit_u32 self, uint bits) {
+    return (ulong)(uchar)(Order_key_u32(self.order, bits) >> self.shift);
+}
+
+static void put_u64(__global ulong *all, ulong all_len, ulong at, ulong value) {
+    if (at < all_len) {
+        all[at] = value;
+    }
+}
+
+__attribute__((reqd_work_group_size(256, 1, 1)))
+__kernel void count_digits_u32_256(
+    __global const uint *restrict keys, ulong keys_offset, ulong keys_len,
+    ulong chunk,
+    Digit_u32 digit,
+    __global ulong *counts, ulong counts_offset, ulong counts_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    __local uint own[256];
+    __local uint group_failed[2];
+    keys += keys_offset;
+    counts += counts_offset;
+
+    uint turn = 0;
+    if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
+        group_failed[0] = 0;
+        group_failed[1] = 0;
+    }
+    const ulong start = min(get_group_id(0) * chunk, keys_len);
+    ulong value_len;
+    __global const uint *part_u32;
+    if (start <= keys_len) {
+        value_len = keys_len - start;
+        part_u32 = keys + start;
+    } else {
+        part_u32 = 0;
+        value_len = 0;
+    }
+    ulong part_u32_len = min(chunk, value_len);
+    if (part_u32_len > value_len) {
+        part_u32 = 0;
+        part_u32_len = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    ulong i = get_local_id(0);
+    while (i < 256) {
+        own[i] = 0;
+        i += 256;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    ulong at = get_local_id(0);
+    while (at < part_u32_len) {
+        const ulong Digit_of_u32_result = Digit_of_u32(digit, part_u32[at]);
+        if (Digit_of_u32_result >= 256) {
+            oxcl_fail(fault, 1, 256, Digit_of_u32_result);
+            atomic_xchg(&group_failed[turn], 1u);
+            break;
+        }
+        atomic_add(&own[Digit_of_u32_result], 1u);
+        at += GROUP;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (group_failed[turn] != 0) return;
+    turn ^= 1;
+    put_u64(counts, counts_len, (ulong)get_local_id(0) * get_num_groups(0) + get_group_id(0),
+        (ulong)oxcl_load_local_uint(&own[get_local_id(0)]));
+    OXCL_REJOIN();
+}

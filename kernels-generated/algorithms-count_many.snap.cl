@@ -1,0 +1,190 @@
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
+static uint oxcl_load_local_uint(volatile __local uint *p) {
+#ifdef OXCL_PTX
+    return *p;
+#else
+    return atomic_add(p, 0);
+#endif
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+#define FREE 0u
+#define GROUP 256UL
+#define Some 1
+#define None 0
+
+static void for_each_bin_u32(__global const uint *before, ulong before_len, __global const uint (*body)[4],
+        ulong body_len, __global const uint *after, ulong after_len, __local uint *visit_owners,
+        __local uint *visit_slots, __global uint *visit_counts, ulong visit_counts_len, bool *failed,
+        __global oxcl_fault *fault) {
+    const ulong per_group = 32768;
+    const ulong start = min(get_group_id(0) * per_group, body_len);
+    ulong value_len;
+    __global const uint (*part)[4];
+    if (start <= body_len) {
+        value_len = body_len - start;
+        part = body + start;
+    } else {
+        part = 0;
+        value_len = 0;
+    }
+    ulong part_len = min(per_group, value_len);
+    if (part_len > value_len) {
+        part = 0;
+        part_len = 0;
+    }
+    ulong at = get_local_id(0);
+    while (at < part_len) {
+        uint items[4];
+        if ((size_t)part[at] % 16 == 0) {
+            vstore4(((__global const uint4 *)part[at])[0], 0, items);
+        } else {
+            #pragma unroll
+            for (int k = 0; k < 4; k++) items[k] = part[at][k];
+        }
+        #pragma unroll
+        for (ulong i = 0; i < 4; i++) {
+            const uint word = items[i];
+            for (uint within = 0; within < 1; within++) {
+                const uint bin = word >> (within * 32);
+                const ulong slot = (ulong)bin % 2048;
+                const uint tag = bin / 2048 + 1;
+                uint owner = oxcl_load_local_uint(&visit_owners[slot]);
+                if (owner == FREE) {
+                    const uint value_Err_0 = atomic_cmpxchg(&visit_owners[slot], FREE, tag);
+                    owner = value_Err_0 == FREE ? tag : value_Err_0;
+                }
+                if (owner == tag) {
+                    atomic_add(&visit_slots[slot], 1u);
+                } else {
+                    if (bin >= visit_counts_len) { oxcl_fail(fault, 1, visit_counts_len, bin); *failed = true; return; }
+                    atomic_add(&visit_counts[bin], 1u);
+                }
+            }
+        }
+        at += GROUP;
+    }
+    int value_tag;
+    __global const uint *value;
+    if (get_global_id(0) < before_len) {
+        value_tag = Some;
+        value = before + get_global_id(0);
+    } else {
+        value_tag = None;
+        value = 0;
+    }
+    const ulong value_2 = get_global_id(0) - before_len;
+    int value_tag_2;
+    __global const uint *value_3;
+    if (value_2 < after_len) {
+        value_tag_2 = Some;
+        value_3 = after + value_2;
+    } else {
+        value_tag_2 = None;
+        value_3 = 0;
+    }
+    if (value_tag != Some) {
+        value_tag = value_tag_2;
+        value = value_3;
+    }
+    if (value_tag == Some) {
+        const uint bin = *value;
+        const ulong slot = (ulong)bin % 2048;
+        const uint tag = bin / 2048 + 1;
+        uint owner = oxcl_load_local_uint(&visit_owners[slot]);
+        if (owner == FREE) {
+            const uint value_Err_0 = atomic_cmpxchg(&visit_owners[slot], FREE, tag);
+            owner = value_Err_0 == FREE ? tag : value_Err_0;
+        }
+        if (owner == tag) {
+            atomic_add(&visit_slots[slot], 1u);
+        } else {
+            if (bin >= visit_counts_len) { oxcl_fail(fault, 1, visit_counts_len, bin); *failed = true; return; }
+            atomic_add(&visit_counts[bin], 1u);
+        }
+    }
+}
+
+__attribute__((reqd_work_group_size(256, 1, 1)))
+__kernel void count_many_u32(
+    __global const uint *restrict before, ulong before_offset, ulong before_len,
+    __global const uint (*restrict body)[4], ulong body_offset, ulong body_len,
+    __global const uint *restrict after, ulong after_offset, ulong after_len,
+    __global uint *counts, ulong counts_offset, ulong counts_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    __local uint owners[2048];
+    __local uint slots[2048];
+    __local uint group_failed[2];
+    before += before_offset;
+    body += body_offset;
+    after += after_offset;
+    counts += counts_offset;
+
+    uint turn = 0;
+    if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
+        group_failed[0] = 0;
+        group_failed[1] = 0;
+    }
+    bool failed = false;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    ulong i = get_local_id(0);
+    while (i < 2048) {
+        owners[i] = 0;
+        i += 256;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    ulong j = get_local_id(0);
+    while (j < 2048) {
+        slots[j] = 0;
+        j += 256;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    for_each_bin_u32(before, before_len, body, body_len, after, after_len, owners, slots, counts, counts_len, &failed,
+        fault);
+    if (failed) {
+        atomic_xchg(&group_failed[turn], 1u);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (group_failed[turn] != 0) return;
+    turn ^= 1;
+    const ulong value = get_local_id(0) < 2048 ? 2048UL - get_local_id(0) : 0;
+    const ulong i_end = value == 0 ? 0 : (value - 1) / GROUP + 1;
+    for (ulong k = 0; k < i_end; k++) {
+        const ulong slot = get_local_id(0) + k * GROUP;
+        const uint owner = oxcl_load_local_uint(&owners[slot]);
+        const uint count = oxcl_load_local_uint(&slots[slot]);
+        if (owner != FREE) {
+            const ulong index = (ulong)(owner - 1) * 2048 + slot;
+            if (index >= counts_len) { oxcl_fail(fault, 2, counts_len, index); break; }
+            atomic_add(&counts[index], count);
+        }
+    }
+    OXCL_REJOIN();
+}

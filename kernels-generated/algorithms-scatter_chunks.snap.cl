@@ -1,0 +1,156 @@
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+static bool oxcl_in_range(oxcl_work work) {
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
+}
+
+typedef struct {
+    uint negative;
+    uint positive;
+} Order_u32;
+
+typedef struct {
+    Order_u32 order;
+    uint shift;
+} Digit_u32;
+
+typedef struct {
+    __global uint *start;
+    ulong len;
+} slice_global_uint;
+
+typedef struct {
+    __global uchar *start;
+    ulong len;
+} slice_global_uchar;
+
+typedef struct {
+    slice_global_uint words;
+    slice_global_uchar bytes;
+    slice_global_uint words_out;
+    slice_global_uchar bytes_out;
+    ulong width;
+} Values;
+
+static uint Order_key_u32(Order_u32 self, uint bits) {
+    return bits ^ (bits > 0x7fffffff ? self.negative : self.positive);
+}
+
+static ulong Digit_of_u32(Digit_u32 self, uint bits) {
+    return (ulong)(uchar)(Order_key_u32(self.order, bits) >> self.shift);
+}
+
+static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
+    if (at < all_len) {
+        all[at] = value;
+    }
+}
+
+static void Values_carry(const Values *self, ulong from, ulong to, bool *failed, __global oxcl_fault *fault) {
+    const ulong within_end = self->width;
+    for (ulong within = 0; within < within_end; within++) {
+        const ulong from_2 = from * self->width + within;
+        const ulong to_2 = to * self->width + within;
+        if (from_2 < self->words.len && to_2 < self->words_out.len) {
+            const slice_global_uint slice = self->words;
+            if (from_2 >= slice.len) { oxcl_fail(fault, 1, slice.len, from_2); *failed = true; return; }
+            const slice_global_uint slice_2 = self->words_out;
+            if (to_2 >= slice_2.len) { oxcl_fail(fault, 2, slice_2.len, to_2); *failed = true; return; }
+            slice_2.start[to_2] = slice.start[from_2];
+        } else if (from_2 < self->bytes.len && to_2 < self->bytes_out.len) {
+            const slice_global_uchar slice = self->bytes;
+            if (from_2 >= slice.len) { oxcl_fail(fault, 3, slice.len, from_2); *failed = true; return; }
+            const slice_global_uchar slice_2 = self->bytes_out;
+            if (to_2 >= slice_2.len) { oxcl_fail(fault, 4, slice_2.len, to_2); *failed = true; return; }
+            slice_2.start[to_2] = slice.start[from_2];
+        }
+    }
+}
+
+__attribute__((reqd_work_group_size(1, 1, 1)))
+__kernel void scatter_chunks_u32_1(
+    __global const uint *restrict keys, ulong keys_offset, ulong keys_len,
+    ulong chunk,
+    Digit_u32 digit,
+    __global const ulong *restrict starts, ulong starts_offset, ulong starts_len,
+    __global uint *restrict out, ulong out_offset, ulong out_len,
+    ulong width,
+    __global uint *restrict words, ulong words_offset, ulong words_len,
+    __global uchar *restrict bytes, ulong bytes_offset, ulong bytes_len,
+    __global uint *restrict words_out, ulong words_out_offset, ulong words_out_len,
+    __global uchar *restrict bytes_out, ulong bytes_out_offset, ulong bytes_out_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    if (!oxcl_in_range(work)) return;
+    keys += keys_offset;
+    starts += starts_offset;
+    out += out_offset;
+    words += words_offset;
+    bytes += bytes_offset;
+    words_out += words_out_offset;
+    bytes_out += bytes_out_offset;
+
+    bool failed = false;
+    Values values = {.words = {words, words_len}, .bytes = {bytes, bytes_len}, .words_out = {words_out, words_out_len},
+        .bytes_out = {bytes_out, bytes_out_len}, .width = width};
+    const ulong first = get_group_id(0) * chunk;
+    ulong next[256];
+    for (ulong value = 0; value < 256; value++) {
+        const ulong index = value * get_num_groups(0) + get_group_id(0);
+        ulong value_2;
+        if (index < starts_len) {
+            const ulong start = starts[index];
+            value_2 = start;
+        } else {
+            value_2 = 0;
+        }
+        next[value] = value_2;
+    }
+    const ulong start_2 = min(first, keys_len);
+    ulong value_len;
+    __global const uint *part_u32;
+    if (start_2 <= keys_len) {
+        value_len = keys_len - start_2;
+        part_u32 = keys + start_2;
+    } else {
+        part_u32 = 0;
+        value_len = 0;
+    }
+    ulong part_u32_len = min(chunk, value_len);
+    if (part_u32_len > value_len) {
+        part_u32 = 0;
+        part_u32_len = 0;
+    }
+    for (ulong at = 0; at < part_u32_len; at++) {
+        const uint key = part_u32[at];
+        const ulong Digit_of_u32_result = Digit_of_u32(digit, key);
+        if (Digit_of_u32_result >= 256) { oxcl_fail(fault, 5, 256, Digit_of_u32_result); return; }
+        const ulong to = next[Digit_of_u32_result];
+        const ulong Digit_of_u32_result_2 = Digit_of_u32(digit, key);
+        if (Digit_of_u32_result_2 >= 256) { oxcl_fail(fault, 6, 256, Digit_of_u32_result_2); return; }
+        next[Digit_of_u32_result_2]++;
+        put_u32(out, out_len, to, key);
+        Values_carry(&values, first + at, to, &failed, fault);
+        if (failed) return;
+    }
+}

@@ -1,0 +1,542 @@
+typedef struct {
+    uint site, unused;
+    ulong item[3], values[4];
+} oxcl_fault;
+
+typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+#ifdef OXCL_SUBGROUPS
+// Some devices start a new sub-group on each row of the group. Theirs are used only where that makes no difference.
+#define OXCL_NATIVE (get_max_sub_group_size() <= 64 \
+    && (get_local_size(1) * get_local_size(2) == 1 || get_local_size(0) % get_max_sub_group_size() == 0))
+#ifdef cl_intel_subgroups
+#define OXCL_SHUFFLE intel_sub_group_shuffle
+#else
+#define OXCL_SHUFFLE sub_group_shuffle
+#endif
+#endif
+
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
+static void oxcl_store_global_uint(volatile __global uint *p, uint value) {
+#ifdef OXCL_PTX
+    asm volatile("st.relaxed.gpu.global.b32 [%0], %1;" : : "l"(p), "r"(value) : "memory");
+#else
+    atomic_xchg(p, value);
+#endif
+}
+
+static uint oxcl_load_global_uint(volatile __global uint *p) {
+#ifdef OXCL_PTX
+    uint value;
+    asm volatile("ld.relaxed.gpu.global.b32 %0, [%1];" : "=r"(value) : "l"(p) : "memory");
+    return value;
+#else
+    return atomic_add(p, 0);
+#endif
+}
+
+// Records the launch's first fault.
+static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
+    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
+    fault->item[0] = get_global_id(0);
+    fault->item[1] = get_global_id(1);
+    fault->item[2] = get_global_id(2);
+    fault->values[0] = a;
+    fault->values[1] = b;
+}
+
+static uint oxcl_subgroup_size(void) {
+#if defined(OXCL_PTX)
+    return 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_max_sub_group_size();
+#endif
+    return 1;
+#endif
+}
+
+static ulong oxcl_ballot(uint vote) {
+#if defined(OXCL_PTX)
+    const uint members = UINT_MAX;
+    uint votes;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+        : "=r"(votes) : "r"(vote), "r"(members));
+    return votes;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return sub_group_reduce_add((ulong)(vote != 0) << get_sub_group_local_id());
+#endif
+    return vote != 0;
+#endif
+}
+
+static uint oxcl_load_local_uint(volatile __local uint *p) {
+#ifdef OXCL_PTX
+    return *p;
+#else
+    return atomic_add(p, 0);
+#endif
+}
+
+static void oxcl_store_local_uint(volatile __local uint *p, uint value) {
+#ifdef OXCL_PTX
+    *p = value;
+#else
+    atomic_xchg(p, value);
+#endif
+}
+
+static uint oxcl_subgroup_lane(void) {
+#if defined(OXCL_PTX)
+    return (uint)get_local_id(0) % 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_local_id();
+#endif
+    return 0;
+#endif
+}
+
+static uint oxcl_shuffle(uint value, uint lane) {
+#if defined(OXCL_PTX)
+    const uint members = UINT_MAX;
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(lane), "r"(members));
+    return value;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return OXCL_SHUFFLE(value, lane);
+#endif
+    return value;
+#endif
+}
+
+static uint oxcl_subgroup_count(void) {
+#if defined(OXCL_PTX)
+    return ((uint)256 + 31) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_num_sub_groups();
+#endif
+    return 256;
+#endif
+}
+
+static uint oxcl_subgroup_id(void) {
+#if defined(OXCL_PTX)
+    return (uint)get_local_id(0) / 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_sub_group_id();
+#endif
+    return get_local_id(0);
+#endif
+}
+
+#define OWN 0x40000000u
+#define RADIX 256UL
+#define WINDOW 4UL
+#define SO_FAR 0x80000000u
+#define NUMBER 0x3fffffffu
+#define TEAM 32UL
+#define TEAMS 8UL
+#define GROUP 256UL
+
+typedef struct {
+    uint negative;
+    uint positive;
+} Order_u32;
+
+typedef struct {
+    Order_u32 order;
+    uint shift;
+} Digit_u32;
+
+typedef struct {
+    __global uint *start;
+    ulong len;
+} slice_global_uint;
+
+typedef struct {
+    slice_global_uint states;
+    uint start;
+} LookBack;
+
+typedef struct {
+    __global uchar *start;
+    ulong len;
+} slice_global_uchar;
+
+typedef struct {
+    slice_global_uint words;
+    slice_global_uchar bytes;
+    slice_global_uint words_out;
+    slice_global_uchar bytes_out;
+    ulong width;
+} Values;
+
+static ulong tile_len(uint key_bits) {
+    if (key_bits <= 32) return 4096;
+    if (key_bits == 64) return 2048;
+    return 1024;
+}
+
+static uint Order_bits_u32(Order_u32 self, uint key) {
+    const uint if_positive = key ^ self.positive;
+    if (if_positive > 0x7fffffff) return key ^ self.negative;
+    return if_positive;
+}
+
+static void column_u32_16(__global const uint *tile, ulong tile_len_result, ulong first, ulong stride, uint pad,
+        uint *result) {
+    const ulong start = min(first, tile_len_result);
+    ulong value_len;
+    __global const uint *part_u32;
+    if (start <= tile_len_result) {
+        value_len = tile_len_result - start;
+        part_u32 = tile + start;
+    } else {
+        part_u32 = 0;
+        value_len = 0;
+    }
+    ulong part_u32_len = min(16 * stride, value_len);
+    if (part_u32_len > value_len) {
+        part_u32 = 0;
+        part_u32_len = 0;
+    }
+    uint all[16];
+    #pragma unroll
+    for (int k = 0; k < 16; k++) all[k] = pad;
+    #pragma unroll
+    for (ulong row = 0; row < 16; row++) {
+        const ulong index = row * stride;
+        if (index < part_u32_len) {
+            const uint element = part_u32[index];
+            all[row] = element;
+        }
+    }
+    #pragma unroll
+    for (int k = 0; k < 16; k++) result[k] = all[k];
+}
+
+static uint Order_key_u32(Order_u32 self, uint bits) {
+    return bits ^ (bits > 0x7fffffff ? self.negative : self.positive);
+}
+
+static ulong Digit_of_u32(Digit_u32 self, uint bits) {
+    return (ulong)(uchar)(Order_key_u32(self.order, bits) >> self.shift);
+}
+
+static void LookBack_publish(const LookBack *self, uint state) {
+    const slice_global_uint slice = self->states;
+    if (get_global_id(0) < slice.len) {
+        oxcl_store_global_uint(&slice.start[get_global_id(0)], state);
+    }
+}
+
+static void LookBack_announce(const LookBack *self, uint count) {
+    LookBack_publish(self, OWN | count);
+}
+
+static uint LookBack_claim(const LookBack *self, uint count) {
+    uint before = 0;
+    ulong at = get_global_id(0) - RADIX;
+    for (;;) {
+        uint states[4] = {0};
+        #pragma unroll
+        for (ulong back = 0; back < WINDOW; back++) {
+            const ulong value = at - back * RADIX;
+            const slice_global_uint slice = self->states;
+            uint atomic_load_;
+            if (value < slice.len) {
+                atomic_load_ = oxcl_load_global_uint(&slice.start[value]);
+            } else {
+                atomic_load_ = SO_FAR;
+            }
+            states[back] = atomic_load_;
+        }
+        #pragma unroll
+        for (ulong back = 0; back < WINDOW; back++) {
+            before += states[back] & NUMBER;
+            if (states[back] >= SO_FAR) goto done;
+            if (states[back] < OWN) break;
+            at -= RADIX;
+        }
+    }
+done:;
+    LookBack_publish(self, SO_FAR | (before + count));
+    return self->start + before;
+}
+
+static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
+    if (at < all_len) {
+        all[at] = value;
+    }
+}
+
+static void Values_carry(const Values *self, ulong from, ulong to, bool *failed, __global oxcl_fault *fault) {
+    const ulong within_end = self->width;
+    for (ulong within = 0; within < within_end; within++) {
+        const ulong from_2 = from * self->width + within;
+        const ulong to_2 = to * self->width + within;
+        if (from_2 < self->words.len && to_2 < self->words_out.len) {
+            const slice_global_uint slice = self->words;
+            if (from_2 >= slice.len) { oxcl_fail(fault, 1, slice.len, from_2); *failed = true; return; }
+            const slice_global_uint slice_2 = self->words_out;
+            if (to_2 >= slice_2.len) { oxcl_fail(fault, 2, slice_2.len, to_2); *failed = true; return; }
+            slice_2.start[to_2] = slice.start[from_2];
+        } else if (from_2 < self->bytes.len && to_2 < self->bytes_out.len) {
+            const slice_global_uchar slice = self->bytes;
+            if (from_2 >= slice.len) { oxcl_fail(fault, 3, slice.len, from_2); *failed = true; return; }
+            const slice_global_uchar slice_2 = self->bytes_out;
+            if (to_2 >= slice_2.len) { oxcl_fail(fault, 4, slice_2.len, to_2); *failed = true; return; }
+            slice_2.start[to_2] = slice.start[from_2];
+        }
+    }
+}
+
+__attribute__((reqd_work_group_size(256, 1, 1)))
+__kernel void sweep_tiles_u32(
+    __global const uint *restrict keys, ulong keys_offset, ulong keys_len,
+    __global uint *states, ulong states_offset, ulong states_len,
+    Digit_u32 digit,
+    __global const uint *restrict starts, ulong starts_offset, ulong starts_len,
+    __global uint *out, ulong out_offset, ulong out_len,
+    ulong width,
+    __global uint *restrict words, ulong words_offset, ulong words_len,
+    __global uchar *restrict bytes, ulong bytes_offset, ulong bytes_len,
+    __global uint *words_out, ulong words_out_offset, ulong words_out_len,
+    __global uchar *bytes_out, ulong bytes_out_offset, ulong bytes_out_len,
+    oxcl_work work,
+    __global oxcl_fault *fault
+) {
+    __local ushort sources[16][256];
+    __local uint shifts[256];
+    __local uint counters[2048];
+    __local union {
+        uint sorted[16][256];
+        uint marks[2048];
+        uint scratch[256];
+    } shared;
+    __local uint group_failed[2];
+    keys += keys_offset;
+    states += states_offset;
+    starts += starts_offset;
+    out += out_offset;
+    words += words_offset;
+    bytes += bytes_offset;
+    words_out += words_out_offset;
+    bytes_out += bytes_out_offset;
+
+    uint turn = 0;
+    if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
+        group_failed[0] = 0;
+        group_failed[1] = 0;
+    }
+    bool failed = false;
+    Values values = {.words = {words, words_len}, .bytes = {bytes, bytes_len}, .words_out = {words_out, words_out_len},
+        .bytes_out = {bytes_out, bytes_out_len}, .width = width};
+    uint value;
+    if (get_local_id(0) < starts_len) {
+        const uint start = starts[get_local_id(0)];
+        value = start;
+    } else {
+        value = 0;
+    }
+    LookBack places = {.states = {states, states_len}, .start = value};
+    const ulong start = get_group_id(0) * tile_len(32);
+    const ulong start_2 = min(start, keys_len);
+    ulong value_len;
+    __global const uint *part_u32;
+    if (start_2 <= keys_len) {
+        value_len = keys_len - start_2;
+        part_u32 = keys + start_2;
+    } else {
+        part_u32 = 0;
+        value_len = 0;
+    }
+    ulong part_u32_len = min(4096UL, value_len);
+    if (part_u32_len > value_len) {
+        part_u32 = 0;
+        part_u32_len = 0;
+    }
+    const ulong me = get_local_id(0);
+    const uint Order_bits_u32_result = Order_bits_u32(digit.order, UINT_MAX);
+    uint own[16];
+    column_u32_16(part_u32, part_u32_len, me / TEAM * 16 * TEAM + me % TEAM, TEAM, Order_bits_u32_result, own);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    ulong i = get_local_id(0);
+    while (i < 2048) {
+        counters[i] = 0;
+        i += 256;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    uint slots[16] = {0};
+    if (oxcl_subgroup_size() == TEAM) {
+        #pragma unroll
+        for (ulong row = 0; row < 16; row++) {
+            const uint digit_2 = (uint)Digit_of_u32(digit, own[row]);
+            uint peers = (uint)oxcl_ballot(digit_2 & 1) ^ ((digit_2 & 1) == 0 ? UINT_MAX : 0);
+            const ulong index = get_local_id(0) / TEAM * RADIX + (ulong)digit_2 % RADIX;
+            const uint earlier = oxcl_load_local_uint(&counters[index]);
+            for (uint bit = 1; bit < 8; bit++) {
+                peers &= (uint)oxcl_ballot(digit_2 & (1u << bit)) ^ ((digit_2 & (1u << bit)) == 0 ? UINT_MAX : 0);
+            }
+            oxcl_store_local_uint(&counters[index], earlier + popcount(peers));
+            slots[row] = earlier + popcount(peers & ((1u << (get_local_id(0) % TEAM)) - 1));
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    } else {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        ulong j = get_local_id(0);
+        while (j < 2048) {
+            shared.marks[j] = 0;
+            j += 256;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        for (ulong row = 0; row < 16; row++) {
+            const ulong Digit_of_u32_result = Digit_of_u32(digit, own[row]);
+            const uint own_2 = 1u << (get_local_id(0) % TEAM);
+            const ulong at = get_local_id(0) / TEAM * RADIX + Digit_of_u32_result % RADIX;
+            atomic_or(&shared.marks[at], own_2);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            const uint peers = oxcl_load_local_uint(&shared.marks[at]);
+            const uint earlier = oxcl_load_local_uint(&counters[at]);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            const uint before = popcount(peers & (own_2 - 1));
+            if (before == 0) {
+                oxcl_store_local_uint(&counters[at], earlier + popcount(peers));
+                oxcl_store_local_uint(&shared.marks[at], 0u);
+            }
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            slots[row] = earlier + before;
+        }
+        OXCL_REJOIN();
+    }
+    OXCL_REJOIN();
+    uint count = 0;
+    for (ulong team = 0; team < TEAMS; team++) {
+        count += oxcl_load_local_uint(&counters[team * RADIX + me]);
+    }
+    LookBack_announce(&places, count);
+    const uint lane = oxcl_subgroup_lane();
+    uint sum = count;
+    uint step = 1;
+    while (step < oxcl_subgroup_size()) {
+        const uint subgroup_shuffle = oxcl_shuffle(sum, lane >= step ? lane - step : lane);
+        if (lane >= step) {
+            sum = subgroup_shuffle + sum;
+        }
+        step *= 2;
+    }
+    if (oxcl_subgroup_lane() == (uint)((ulong)oxcl_subgroup_count() * oxcl_subgroup_size() == 256 ? oxcl_subgroup_size()
+            : min((ulong)oxcl_subgroup_size(), 256 - (ulong)oxcl_subgroup_id() * oxcl_subgroup_size())) - 1) {
+        shared.scratch[oxcl_subgroup_id()] = sum;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    uint sum_2 = 0;
+    if (oxcl_subgroup_size() == 1) {
+        if (oxcl_subgroup_id() == 0) {
+            for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
+                const uint old = shared.scratch[other];
+                shared.scratch[other] = sum_2;
+                sum_2 += old;
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        sum_2 = shared.scratch[oxcl_subgroup_id()];
+    } else {
+        for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
+            if (other < oxcl_subgroup_id()) {
+                sum_2 += shared.scratch[other];
+            }
+        }
+        OXCL_REJOIN();
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const uint first_slot = sum_2 + (sum - count);
+    uint next = first_slot;
+    for (ulong team = 0; team < TEAMS; team++) {
+        const ulong index = team * RADIX + me;
+        const uint of_team = oxcl_load_local_uint(&counters[index]);
+        oxcl_store_local_uint(&counters[index], next);
+        next += of_team;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    #pragma unroll
+    for (ulong row = 0; row < 16; row++) {
+        const ulong index = me / TEAM * RADIX + Digit_of_u32(digit, own[row]);
+        if (index >= 2048) { oxcl_fail(fault, 5, 2048, index); atomic_xchg(&group_failed[turn], 1u); goto done; }
+        slots[row] += oxcl_load_local_uint(&counters[index]);
+        shared.sorted[0][(ulong)slots[row] % 4096] = own[row];
+    }
+    shifts[me] = LookBack_claim(&places, count) - first_slot;
+done:;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (group_failed[turn] != 0) return;
+    turn ^= 1;
+    const ulong start_3 = 0;
+    ulong value_len_2;
+    __global uint *part_mut_u32;
+    if (start_3 <= out_len) {
+        value_len_2 = out_len - start_3;
+        part_mut_u32 = out + start_3;
+    } else {
+        part_mut_u32 = 0;
+        value_len_2 = 0;
+    }
+    const ulong len = min(0xffffffffUL, value_len_2);
+    ulong part_mut_u32_len;
+    if (len <= value_len_2) {
+        part_mut_u32_len = len;
+    } else {
+        part_mut_u32 = 0;
+        part_mut_u32_len = 0;
+    }
+    for (ulong row = 0; row < 16; row++) {
+        const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[row][me]);
+        if (Digit_of_u32_result >= 256) {
+            oxcl_fail(fault, 6, 256, Digit_of_u32_result);
+            atomic_xchg(&group_failed[turn], 1u);
+            break;
+        }
+        put_u32(part_mut_u32, part_mut_u32_len,
+            (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32_result] + (uint)(row * GROUP + me)),
+            shared.sorted[row][me]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (group_failed[turn] != 0) return;
+    turn ^= 1;
+    uint jump = 0;
+    if (values.width > 0) {
+        #pragma unroll
+        for (ulong row = 0; row < 16; row++) {
+            sources[0][(ulong)slots[row] % 4096] = (ushort)((me / TEAM * 16 + row) * TEAM + me % TEAM);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        for (ulong row = 0; row < 16; row++) {
+            const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[row][me]);
+            if (Digit_of_u32_result >= 256) { oxcl_fail(fault, 6, 256, Digit_of_u32_result); jump = 1; break; }
+            Values_carry(&values, start + (ulong)*(volatile __local ushort *)&sources[row][me],
+                (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32_result] + (uint)(row * GROUP + me)), &failed,
+                fault);
+            if (failed) {
+                jump = 1;
+                break;
+            }
+        }
+        OXCL_REJOIN();
+    }
+    OXCL_REJOIN();
+    if (jump != 1) {
+    }
+    OXCL_REJOIN();
+}
