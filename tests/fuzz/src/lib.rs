@@ -1,6 +1,7 @@
 //! A differential fuzzer. Each random program is an ordinary function, so rustc's build of it is the oracle.
 
 mod compare;
+pub mod cooperative;
 pub mod generate;
 pub mod library;
 

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-const USAGE: &str = "usage: campaign FIRST_SEED COUNT [--keep] [--on NAME=VALUE]...";
+const USAGE: &str = "usage: campaign FIRST_SEED COUNT [--cooperative] [--keep] [--on NAME=VALUE]...";
 const PROGRAMS_PER_BINARY: u64 = 500;
+const KERNELS_PER_BINARY: u64 = 50;
 
 struct Options {
     seeds: Range<u64>,
+    cooperative: bool,
     /// Whether to leave the binaries that pass, to be run elsewhere.
     keep: bool,
     /// For each device, the environment variable that picks it.
@@ -20,9 +22,11 @@ struct Options {
 fn options() -> Option<Options> {
     let mut args = env::args().skip(1);
     let (first, count): (u64, u64) = (args.next()?.parse().ok()?, args.next()?.parse().ok()?);
-    let mut options = Options { seeds: first..first.checked_add(count)?, keep: false, devices: Vec::new() };
+    let mut options =
+        Options { seeds: first..first.checked_add(count)?, cooperative: false, keep: false, devices: Vec::new() };
     while let Some(arg) = args.next() {
         match arg.as_str() {
+            "--cooperative" => options.cooperative = true,
             "--keep" => options.keep = true,
             "--on" => {
                 options.devices.push(args.next()?.split_once('=').map(|(name, value)| (name.into(), value.into()))?)
@@ -34,17 +38,18 @@ fn options() -> Option<Options> {
 }
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let Options { seeds, keep, devices } = options().ok_or(USAGE)?;
+    let Options { seeds, cooperative, keep, devices } = options().ok_or(USAGE)?;
+    let per_binary = if cooperative { KERNELS_PER_BINARY } else { PROGRAMS_PER_BINARY };
     let profile = env::current_exe()?.parent().ok_or("the program has no folder")?.to_owned();
     let folder = profile.join("programs");
     fs::create_dir_all(&folder)?;
 
     let (mut passed, mut failures) = (vec![0; devices.len()], 0);
-    for first in seeds.clone().step_by(PROGRAMS_PER_BINARY as usize) {
-        let seeds = first..seeds.end.min(first + PROGRAMS_PER_BINARY);
+    for first in seeds.clone().step_by(per_binary as usize) {
+        let seeds = first..seeds.end.min(first + per_binary);
         let (binary, before) = (folder.join(format!("seeds_{first}")), failures);
         println!("{}.rs", binary.display());
-        if !build(&binary, seeds.clone(), &profile)? {
+        if !build(&binary, &source(seeds.clone(), cooperative), &profile)? {
             failures += 1;
             continue;
         }
@@ -70,11 +75,18 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     Ok(u8::from(failures > 0).into())
 }
 
+fn source(seeds: Range<u64>, cooperative: bool) -> String {
+    let (items, call) = match cooperative {
+        true => (oxcl_fuzz::cooperative::source(seeds), "cooperative::main(KERNELS)"),
+        false => (oxcl_fuzz::generate::source(seeds), "main(BATCHES)"),
+    };
+    format!("{items}fn main() -> oxcl::Result<std::process::ExitCode> {{ oxcl_fuzz::{call} }}\n")
+}
+
 /// Calls rustc directly, with the libraries that this program was built from.
-fn build(binary: &Path, seeds: Range<u64>, profile: &Path) -> Result<bool, Box<dyn Error>> {
+fn build(binary: &Path, text: &str, profile: &Path) -> Result<bool, Box<dyn Error>> {
     let source = binary.with_extension("rs");
-    let main = "fn main() -> oxcl::Result<std::process::ExitCode> { oxcl_fuzz::main(BATCHES) }\n";
-    fs::write(&source, oxcl_fuzz::generate::source(seeds) + main)?;
+    fs::write(&source, text)?;
     let libraries = profile.join("deps");
     let mut rustc = Command::new("rustc");
     rustc.args([

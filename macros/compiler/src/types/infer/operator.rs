@@ -91,6 +91,10 @@ impl Infer<'_> {
             self.coerce(right, &left_scalar)?;
             right_ty = left_scalar.clone();
         }
+        // A generic `Number` has one operator of each kind, so that decides an operand that is still open.
+        if left_scalar.is_abstract() && !op.is_shift() && self.learn_head(&right_ty)?.is_var() {
+            self.solver.table.unify(&right_ty, &left_scalar);
+        }
         let Some(right_scalar) = self.scalar(&right_ty)? else {
             return self.overloaded(op, assigns, [left_ty, right_ty], span);
         };

@@ -1,0 +1,39 @@
+//! Picks the random cooperative kernels that the compiler accepts.
+
+use std::ops::Range;
+
+use oxcl_compiler::diagnostic::Topic;
+use oxcl_compiler::span::Spans;
+use oxcl_compiler::{lower, pipeline, syntax};
+
+#[path = "kernel.rs"]
+pub mod kernel;
+
+/// Items that define `KERNELS`, with the accepted kernels of these seeds.
+///
+/// # Panics
+/// If the compiler refuses a kernel for anything but a divergence that it may really have.
+pub fn source(seeds: Range<u64>) -> String {
+    let prelude = format!("use oxcl::prelude::*;{}", kernel::HELPERS);
+    let (mut text, mut list) = (prelude.clone(), String::new());
+    for seed in seeds {
+        let kernel = kernel::kernel(&format!("k{seed}"), seed);
+        let compiled = syntax::load(&(prelude.clone() + &kernel.source), &mut Spans::default())
+            .and_then(|loaded| pipeline::compile(&lower::context(&loaded.units), loaded.kernels[0], 0));
+        match compiled {
+            Ok(_) => {
+                text += &kernel.source;
+                list += &format!(
+                    "oxcl_fuzz::cooperative::Kernel {{ seed: {seed}, launch: |dev, work, n, x, out| \
+                     k{seed}::launch(dev, work, n, x, Local::per_item(1), out) }},\n"
+                );
+            }
+            Err(errors) => assert!(
+                kernel.has_slipped && errors.iter().all(|error| error.topic == Topic::Divergence),
+                "seed {seed} is wrongly refused: {errors:?}\n{}",
+                kernel.source
+            ),
+        }
+    }
+    text + &format!("pub const KERNELS: &[oxcl_fuzz::cooperative::Kernel] = &[\n{list}];\n")
+}
