@@ -49,13 +49,13 @@ fn only_the_checks_that_a_launch_cannot_prove_remain() -> Result<()> {
 #[test]
 fn a_loop_reports_its_first_bad_index() -> Result<()> {
     let dev = device();
-    let cases: [(&[u32], &[u32], &[u32], &str); 4] = [
-        (&[0, 4], &[1, 7, 9, 0], &[1, 2], "the len is 2 but the index is 7"),
-        (&[0, 9], &[1, 0, 5], &[1, 2], "the len is 2 but the index is 5"),
-        (&[1, 9], &[1, 0, 1], &[1, 2], "the len is 3 but the index is 3"),
-        (&[6, 9], &[1, 0, 1], &[1, 2], "the len is 3 but the index is 6"),
+    let cases: [([u32; 2], &[u32], [u32; 2], &str); 4] = [
+        ([0, 4], &[1, 7, 9, 0], [1, 2], "the len is 2 but the index is 7"),
+        ([0, 9], &[1, 0, 5], [1, 2], "the len is 2 but the index is 5"),
+        ([1, 9], &[1, 0, 1], [1, 2], "the len is 3 but the index is 3"),
+        ([6, 9], &[1, 0, 1], [1, 2], "the len is 3 but the index is 6"),
     ];
-    for (starts, columns, x, message) in cases {
+    for (starts, columns, x, message) in &cases {
         let (starts, columns, x) = (dev.upload(starts)?, dev.upload(columns)?, dev.upload(x)?);
         let error = sparse_rows::launch(dev, 1, &starts, &columns, &x, &mut dev.zeros(1)?).unwrap_err();
         assert!(error.to_string().contains(message), "{error}");

@@ -51,6 +51,7 @@ macro_rules! float {
             T::from_be_bytes(a.to_le_bytes()),
             [Nan, Infinite, Zero, Subnormal, Normal].map(|category| a.classify() == category),
             (a as u8, a as i32, a as u64), (a as i128, a as u128), (a as f32, a as f64),
+            // SAFETY: the number is between -9 and 9.
             unsafe { (a.max(-9.0).min(9.0)).to_int_unchecked::<i32>() },
             [T::MIN, T::MAX, T::EPSILON, T::MIN_POSITIVE, T::INFINITY, T::NEG_INFINITY, T::NAN],
             [T::RADIX, T::DIGITS, T::MANTISSA_DIGITS], [T::MIN_EXP, T::MAX_EXP, T::MIN_10_EXP, T::MAX_10_EXP],

@@ -37,6 +37,7 @@ macro_rules! integer {
             a << n, a >> n, a.rotate_left(n), a.rotate_right(n), a.checked_shl(n), a.wrapping_shl(n),
             a.overflowing_shl(n), a.strict_shl(n), a.unbounded_shl(n), a.checked_shr(n), a.wrapping_shr(n),
             a.overflowing_shr(n), a.strict_shr(n), a.unbounded_shr(n),
+            // SAFETY: the counts are below the width.
             unsafe { (a.unchecked_shl(n % T::BITS), a.unchecked_shr(n % T::BITS)) },
 
             a + b, a - b, a * b, a / b, a % b, (a & b, a | b, a ^ b), !a, (&a + &b, a * &b, &a - b), a.checked_add(b),
@@ -49,6 +50,7 @@ macro_rules! integer {
             a.wrapping_rem_euclid(b), a.overflowing_rem_euclid(b), a.strict_rem_euclid(b), a.div_euclid(b),
             a.rem_euclid(b), a.checked_neg(), a.wrapping_neg(), a.overflowing_neg(), a.strict_neg(), a.pow(n),
             a.pow(2), a.checked_pow(n), a.wrapping_pow(n), a.overflowing_pow(n), a.strict_pow(n), a.saturating_pow(n),
+            // SAFETY: the results are between 0 and 105.
             unsafe { (a & 7).unchecked_add(8).unchecked_sub(b & 7).unchecked_mul(c & 7) },
 
             a.mul_hi(b), a.abs_diff(b), a.midpoint(b), a.isqrt(), a.ilog2(), a.ilog10(), a.ilog(b), a.checked_ilog2(),
@@ -122,6 +124,7 @@ macro_rules! signed {
                 a.overflowing_abs(),
                 a.strict_abs(),
                 a.saturating_abs(),
+                // SAFETY: half of any number is above the least.
                 unsafe { (a >> 1).unchecked_neg() },
                 a.checked_add_unsigned(b.cast_unsigned()),
                 a.wrapping_add_unsigned(b.cast_unsigned()),

@@ -30,11 +30,13 @@ table!(reading, inputs::<12>(), |input: [u8; 12]| {
     (s.len(), s.is_empty()), (s.first(), s.last()), s[m], s.get(m), s.iter().as_slice(),
     &s[m..n], &s[m..], &s[..n], &s[..], &s[m..=n], &s[..=n], &input[m..n],
     (s.get(m..n), s.get(m..), s.get(..n)), (s.get(..), s.get(m..=n), s.get(..=n)), s.get(m..=usize::MAX),
+    // SAFETY: `m` is within the input.
     unsafe { (input.get_unchecked(m), input.get_unchecked(m..), input.split_at_unchecked(m)) },
     s.split_at(m), s.split_at_checked(m), (s.split_first(), s.split_last()),
     (s.as_array::<3>(), s.first_chunk::<3>(), s.last_chunk::<3>()),
     (s.split_first_chunk::<2>(), s.split_last_chunk::<2>()),
     s.as_chunks::<2>(), s.as_rchunks::<3>(), s.as_chunks::<2>().0.as_flattened(),
+    // SAFETY: the length is a multiple of 4.
     unsafe { input.as_chunks_unchecked::<4>() },
     { let mut s = s; (s.split_off(m..), s.split_off(..n), s) }, { let mut s = s; (s.split_off(..=m), s) },
     { let mut s = s; (s.split_off_first(), s.split_off_last(), s) },
@@ -84,10 +86,12 @@ table!(writing, inputs::<12>(), |input: [u8; 12]| {
     (s[..m].swap_with_slice(&mut other), s, other),
     (s.get_mut(m..n).map(marked), s), (s.first_mut().map(|x| *x = 9), s.last_mut().map(|x| *x += 9), s),
     s.get_disjoint_mut([m, n]).ok(), s.get_disjoint_mut([0..m, n..len]).ok(),
+    // SAFETY: the middle is within the slice.
     unsafe { (marked(s.get_unchecked_mut(len / 2..)), marked(s.split_at_mut_unchecked(len / 2).0), s) },
     (marked(s.split_at_mut(m).1), s), s.split_at_mut_checked(m), s.split_first_mut(), s.split_last_mut(),
     s.as_mut_array::<3>(), s.first_chunk_mut::<3>(), s.last_chunk_mut::<3>(), <&mut [u8; 2]>::try_from(s).ok(),
     s.split_first_chunk_mut::<2>(), s.split_last_chunk_mut::<2>(), s.as_chunks_mut::<2>(), s.as_rchunks_mut::<2>(),
+    // SAFETY: any length is a multiple of 1.
     unsafe { s.as_chunks_unchecked_mut::<1>().as_flattened_mut() },
     { let mut s = s; (s.split_off_mut(m..), s.split_off_first_mut(), s.split_off_last_mut()) },
     (looped(s.chunks_mut(m).map(marked)), s), (looped(s.rchunks_mut(m).map(marked)), s),

@@ -21,6 +21,7 @@ table!(options_and_results, pairs(), |input: [u32; 2]| {
     [p.is_some(), p.is_none(), p.is_some_and(|x| x == b), p.is_none_or(|x| x == b), p == q, p < q],
     (p.as_ref(), p.as_slice(), looped(p.iter())), p.as_mut(), p.as_mut_slice(), looped(p.iter_mut()),
     p.unwrap(), p.expect("no p"), (p.unwrap_or(b), p.unwrap_or_else(|| b), p.unwrap_or_default()),
+    // SAFETY: it is `Some` either way.
     unsafe { p.or(Some(b)).unwrap_unchecked() },
     (p.map(|x| x + b), p.map_or(b, |x| x + 1), p.map_or_else(|| b, |x| x + 1)),
     (p.inspect(|x| q = Some(x + 1)), q), (p.and(q), p.and_then(|x| x.checked_sub(b)), p.filter(|&x| x < b)),
@@ -36,6 +37,7 @@ table!(options_and_results, pairs(), |input: [u32; 2]| {
     (r.inspect(|x| p = Some(x + 1)), r.inspect_err(|x| q = Some(x + 1)), (p, q)),
     r.unwrap(), r.expect("no r"), r.unwrap_err(), r.expect_err("an r"),
     (r.unwrap_or(b), r.unwrap_or_else(|x| x + b), r.unwrap_or_default()),
+    // SAFETY: each arm has just tested which it is.
     unsafe { if r.is_ok() { r.unwrap_unchecked() } else { r.unwrap_err_unchecked() } },
     (r.and(s), r.or(s)), (r.and_then(|_| s), r.or_else(|_| s)), (r.as_ref().copied(), r.as_ref().cloned()),
     r.as_ref().as_deref(), r.as_mut().as_deref_mut(), (r.map(|_| q).transpose(), r.map(|_| s).flatten()),
@@ -92,7 +94,9 @@ table!(characters, codes(), |code: u32| {
     (text.is_ascii(), text.eq_ignore_ascii_case(b"k Aq\nk")),
     (text[..3].make_ascii_uppercase(), text[3..].make_ascii_lowercase(), text),
     (c.len_utf8(), c.len_utf16()), (c.to_digit(36), c.is_digit(10)), 'f'.to_digit(code), char::from_digit(code, 36),
-    char::from_digit(11, code), unsafe { char::from_u32_unchecked(code % 128) },
+    char::from_digit(11, code),
+    // SAFETY: it is ASCII.
+    unsafe { char::from_u32_unchecked(code % 128) },
     (char::from(b), u32::from(c), c.cmp(&'k')),
     (char::try_from(code).ok(), u8::try_from(c).ok()), [char::MIN, char::MAX],
 ]);
