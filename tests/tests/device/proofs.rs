@@ -49,7 +49,7 @@ fn only_the_checks_that_a_launch_cannot_prove_remain() -> Result<()> {
 #[test]
 fn a_loop_reports_its_first_bad_index() -> Result<()> {
     let dev = device();
-    let cases: [([u32; 2], &[u32], [u32; 2], &str); 4] = [
+    let cases: [(_, &[u32], _, _); 4] = [
         ([0, 4], &[1, 7, 9, 0], [1, 2], "the len is 2 but the index is 7"),
         ([0, 9], &[1, 0, 5], [1, 2], "the len is 2 but the index is 5"),
         ([1, 9], &[1, 0, 1], [1, 2], "the len is 3 but the index is 3"),
