@@ -18,6 +18,7 @@ fn speak(small: i8, big: u64, half: f32, yes: bool, letter: char) {
     println!("> {small} {big} {} {half} {yes} {}", -(big as i64), !yes);
     println!("> {small:5}|{small:<5}|{small:05}|{:+}|{small:x}|{big:#X}|{:#06x}|{:#o}", -small, 0u8, 8u16);
     println!("> {half:.3}|{half:8.1}|{:+}|{}", half * 2.0, half / 5.0);
+    println!("> {:?}", [yes, !yes, small < 0, big < 9, half > 0.0]);
     spell(letter);
     spell(if yes { '🦀' } else { '€' });
 }
@@ -26,6 +27,7 @@ const EXPECTED: &str = r#"> 100% "text" \n %s %n ??/ /* größe */ {}
 > -3 1099511627786 -1099511627786 0.5 true false
 >    -3|-3   |-0003|+3|fd|0x1000000000A|0x0000|0o10
 > 0.500|     0.5|+1|0.1
+> [true, false, true, false, true]
 > true  |  true|ab  |  ab|
 > aß
 > a!

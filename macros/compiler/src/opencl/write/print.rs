@@ -44,7 +44,8 @@ impl Printf {
 }
 
 impl<'a> FunctionWriter<'a, '_> {
-    /// A line is one call, so that other items' lines do not break into it, unless it has a `char` beyond ASCII.
+    /// A line is one call, so that other items' lines do not break into it, unless it has many `bool`s or a
+    /// `char` beyond ASCII.
     pub fn print(&mut self, message: &'a Message) {
         let mut is_ascii = None::<Code>;
         let mut can_be_ascii = true;
@@ -81,11 +82,38 @@ impl<'a> FunctionWriter<'a, '_> {
         }
     }
 
+    /// `%s` takes only a literal, and NVIDIA's driver crashes on a choice between two. So each `bool` doubles the calls.
     fn printf(&mut self, pieces: &'a [Piece]) {
-        let mut call = Printf::default();
+        const MAX_BOOLS: usize = 3;
+        let bools: Vec<_> = pieces.iter().filter_map(bool_in).collect();
+        if bools.len() <= MAX_BOOLS {
+            return self.printf_given(pieces, &bools, &[]);
+        }
+        pieces.split_inclusive(|piece| bool_in(piece).is_some()).for_each(|part| self.printf(part));
+    }
+
+    /// `known` has the values of the message's first `bool`s, and `open` the others.
+    fn printf_given(&mut self, pieces: &'a [Piece], open: &[&'a Expr], known: &[bool]) {
+        if let Some((&next, open)) = open.split_first() {
+            let given = |this: &mut Self, value: bool| this.printf_given(pieces, open, &[known, &[value]].concat());
+            if let Some(bits) = next.as_const() {
+                return given(self, bits != 0);
+            }
+            let condition = self.expr(next);
+            self.lines.line(&format!("if ({condition}) {{"));
+            self.scope(|this| given(this, true));
+            self.lines.line("} else {");
+            self.scope(|this| given(this, false));
+            return self.lines.line("}");
+        }
+        let (mut call, mut known) = (Printf::default(), known.iter());
         for piece in pieces {
             match piece {
                 Piece::Text(text) => call.text(text),
+                Piece::Value(value, spec) if value.ty == Ty::Bool => {
+                    let (word, width) = (known.next() == Some(&true), spec.width.map_or(0, usize::from));
+                    call.text(&if spec.left_aligned { format!("{word:<width$}") } else { format!("{word:>width$}") });
+                }
                 Piece::Value(value, spec) => self.conversion(value, *spec, &mut call),
             }
         }
@@ -100,10 +128,6 @@ impl<'a> FunctionWriter<'a, '_> {
         let plus = flag(spec.plus, "+");
         let code = self.exact(value);
         match (&value.ty, spec.style) {
-            (Ty::Bool, _) => {
-                let word = self.expr(value).select(Code::atom("\"true\""), Code::atom("\"false\""));
-                call.value(&format!("%{text_padding}s"), word);
-            }
             (_, Style::Char) => call.value(&format!("%{text_padding}c"), code),
             (Ty::Int(int), Style::LowerHex | Style::UpperHex | Style::Octal) => {
                 let (prefix, letter) = match spec.style {
@@ -138,6 +162,13 @@ impl<'a> FunctionWriter<'a, '_> {
                 call.value(&format!("%{plus}{padding}.{precision}{letter}"), code);
             }
         }
+    }
+}
+
+fn bool_in(piece: &Piece) -> Option<&Expr> {
+    match piece {
+        Piece::Value(value, _) if value.ty == Ty::Bool => Some(value),
+        _ => None,
     }
 }
 
