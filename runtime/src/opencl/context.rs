@@ -48,6 +48,9 @@ impl Context {
 
     /// The contents are unspecified.
     pub fn allocate(&self, bytes: usize) -> Result<Memory> {
+        if self.oclgrind.is_some() {
+            return self.allocate_holding(&vec![0; bytes]);
+        }
         self.allocate_with(0, bytes, None)
     }
 

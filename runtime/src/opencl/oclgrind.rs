@@ -1,7 +1,8 @@
-//! Keeps Oclgrind's check for uninitialised values usable. In version 21.10 it has two bugs, both about writes by the host:
+//! Keeps Oclgrind's check for uninitialised values usable. In version 21.10 it has three bugs:
 //!
 //! - A write to a part of a buffer, as each step of a fill is, corrupts the heap and makes the rest count as uninitialised.
 //! - A write crashes on a thread that has not created a context.
+//! - Until the host writes it, a new buffer keeps the records, and the size, of a freed one at its address.
 
 use std::cell::Cell;
 use std::ops::Range;

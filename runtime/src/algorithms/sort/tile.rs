@@ -46,15 +46,15 @@ mod shared {
         places: &mut impl Places,
     ) {
         if K::BITS <= 32 {
-            scatter::<K, _, { tile_len(32) / GROUP }>(keys, start, digit, out, values, places);
+            scatter::<K, _, { tile_len(32) }, { tile_len(32) / GROUP }>(keys, start, digit, out, values, places);
         } else if K::BITS == 64 {
-            scatter::<K, _, { tile_len(64) / GROUP }>(keys, start, digit, out, values, places);
+            scatter::<K, _, { tile_len(64) }, { tile_len(64) / GROUP }>(keys, start, digit, out, values, places);
         } else {
-            scatter::<K, _, { tile_len(128) / GROUP }>(keys, start, digit, out, values, places);
+            scatter::<K, _, { tile_len(128) }, { tile_len(128) / GROUP }>(keys, start, digit, out, values, places);
         }
     }
 
-    fn scatter<K: Integer, P: Places, const ROWS: usize>(
+    fn scatter<K: Integer, P: Places, const TILE: usize, const ROWS: usize>(
         keys: &[K],
         start: usize,
         digit: Digit<K>,
@@ -62,7 +62,7 @@ mod shared {
         values: &mut Values,
         places: &mut P,
     ) {
-        let (keys, me) = (part(keys, start, GROUP * ROWS), local_id(0));
+        let (keys, me) = (part(keys, start, TILE), local_id(0));
         let place = |row: usize| (me / TEAM * ROWS + row) * TEAM + me % TEAM;
         // The last tile is padded with the greatest key, which lands past the end of `out` and is not written.
         let own: [K; ROWS] = column(keys, place(0), TEAM, digit.order.bits(K::MAX));
@@ -98,10 +98,10 @@ mod shared {
         barrier();
 
         #[local]
-        let mut sorted: [[K; GROUP]; ROWS] = uninit();
+        let mut sorted: [K; TILE] = uninit();
         for row in 0..ROWS {
             slots[row] += counters[me / TEAM * RADIX + digit.of(own[row])].load();
-            sorted.as_flattened_mut()[slots[row] as usize % (GROUP * ROWS)] = own[row];
+            sorted[slots[row] as usize % TILE] = own[row];
         }
         // From a slot to its place in the output.
         #[local]
@@ -109,21 +109,22 @@ mod shared {
         shifts[me] = places.claim(count).wrapping_sub(first_slot.cast());
         barrier();
 
-        let target =
-            |row: usize| shifts[digit.of(sorted[row][me])].wrapping_add((row * GROUP + me).cast()).cast::<usize>();
+        let target = |row: usize| {
+            shifts[digit.of(sorted[row * GROUP + me])].wrapping_add((row * GROUP + me).cast()).cast::<usize>()
+        };
         let out = part_mut(out, 0, P::Index::MAX.cast());
         for row in 0..ROWS {
-            put(out, target(row), sorted[row][me]);
+            put(out, target(row), sorted[row * GROUP + me]);
         }
         if values.width > 0 {
             #[local]
-            let mut sources: [[u16; GROUP]; ROWS] = uninit();
+            let mut sources: [u16; TILE] = uninit();
             for row in 0..ROWS {
-                sources.as_flattened_mut()[slots[row] as usize % (GROUP * ROWS)] = place(row) as u16;
+                sources[slots[row] as usize % TILE] = place(row) as u16;
             }
             barrier();
             for row in 0..ROWS {
-                values.carry(start + usize::from(sources[row][me]), target(row));
+                values.carry(start + usize::from(sources[row * GROUP + me]), target(row));
             }
         }
     }

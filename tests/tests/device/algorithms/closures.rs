@@ -11,7 +11,7 @@ mod line {
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[repr(C)]
     pub struct Line {
-        pub slope: u32,
+        pub slope: u16,
         pub offset: u16,
     }
 
@@ -19,11 +19,11 @@ mod line {
         pub const SAME: Self = Self { slope: 1, offset: 0 };
 
         pub fn of(bits: u64) -> Self {
-            Self { slope: bits as u32 | 1, offset: (bits >> 32) as u16 }
+            Self { slope: bits as u16 | 1, offset: (bits >> 32) as u16 }
         }
 
         pub fn then(self, next: Self) -> Self {
-            let offset = (next.slope as u16).wrapping_mul(self.offset).wrapping_add(next.offset);
+            let offset = next.slope.wrapping_mul(self.offset).wrapping_add(next.offset);
             Self { slope: self.slope.wrapping_mul(next.slope), offset }
         }
     }

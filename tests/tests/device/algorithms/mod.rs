@@ -13,17 +13,22 @@ fn everywhere(test: impl Fn(&Device, &[usize]) -> Result<()>) -> Result<()> {
     const LONG: &[usize] = &[0, 1, 2, 31, 257, 4097, 8192, 20_011, 131_101, 1_000_003];
     let dev = oxcl_tests::device();
     match dev.kind() {
+        _ if is_slow(dev) => Strategy::Tiled.force(|| test(dev, &[300])),
         DeviceKind::Cpu => test(dev, &LONG[..9]),
         DeviceKind::Host => {
             test(dev, SHORT)?;
             Strategy::Tiled.force(|| test(dev, &[257, 8200]))?;
             Strategy::LookBack.force(|| test(&Device::host_checked_with_subgroups(32)?, &[16_411]))
         }
-        _ if dev.name().contains("Oclgrind") => test(dev, &[0, 8200]),
         _ => {
             [Strategy::of(dev), Strategy::Tiled].into_iter().try_for_each(|strategy| strategy.force(|| test(dev, LONG)))
         }
     }
+}
+
+/// Oclgrind takes seconds for each group of the library, so it gets short inputs, and fewer types.
+fn is_slow(dev: &Device) -> bool {
+    dev.name().contains("Oclgrind")
 }
 
 /// Seeded numbers with all their bits in use.

@@ -3,7 +3,7 @@ use oxcl::prelude::*;
 use oxcl::{Error, FaultKind, Integer, Number, Result};
 use oxcl_tests::device;
 
-use super::{assert_same, everywhere, fenced, inside, random};
+use super::{assert_same, everywhere, fenced, inside, is_slow, random};
 
 fn sums_and_scans<T: Number>(dev: &Device, x: &[T], add: fn(T, T) -> T) -> Result<()> {
     let (part, input, mut out) = (1..x.len() + 1, fenced(dev, x, T::ONE)?, fenced(dev, x, T::MAX)?);
@@ -24,7 +24,10 @@ fn sums_and_scans_wrap() -> Result<()> {
             sums_and_scans::<i32>(dev, &random(len, 1), i32::wrapping_add)?;
         }
         let len = lengths[lengths.len() - 1];
-        sums_and_scans::<u8>(dev, &random(len, 2), u8::wrapping_add)?;
+        sums_and_scans::<u8>(dev, &random(len.max(8200), 2), u8::wrapping_add)?;
+        if is_slow(dev) {
+            return Ok(());
+        }
         sums_and_scans::<i128>(dev, &random(len, 3), i128::wrapping_add)?;
         // Sums of small whole numbers are exact, in any order.
         sums_and_scans(dev, &random::<i8>(len, 4).into_iter().map(f32::from).collect::<Vec<_>>(), |a, b| a + b)
@@ -70,6 +73,9 @@ fn sorts<T: Integer>(dev: &Device, mut keys: Vec<T>) -> Result<()> {
 #[test]
 fn sorts_integers() -> Result<()> {
     everywhere(|dev, lengths| {
+        if is_slow(dev) {
+            return sorts::<i8>(dev, random(4100, 8));
+        }
         lengths.iter().try_for_each(|&len| sorts::<i32>(dev, random(len, 7)))?;
         sorts::<i8>(dev, random(lengths[lengths.len() - 1], 8))?;
         sorts::<u64>(dev, random(2100, 9))?;
@@ -100,6 +106,9 @@ fn pairs_with_equal_keys_keep_their_order() -> Result<()> {
         let mut words = fenced(dev, &(0..len).collect::<Vec<_>>(), 7)?;
         sort_pairs(&mut dev.upload(&keys)?, words.slice_mut(1..len + 1))?;
         assert_same(&inside(&words, 7)?, &order);
+        if is_slow(dev) {
+            return Ok(());
+        }
 
         let three = |at: usize| [at as u8, (at >> 8) as u8, (at >> 16) as u8];
         let mut bytes = fenced(dev, &(0..len).map(three).collect::<Vec<_>>(), [9; 3])?;
@@ -160,6 +169,9 @@ fn class_sums(heads: &[u32], next: &[u32], x: &[u16], #[each] total: &mut u64) {
 fn classes_are_grouped_and_linked() -> Result<()> {
     everywhere(|dev, lengths| {
         for (len, k) in [(0, 0), (0, 2), (40, 1), (lengths[lengths.len() - 1], 5), (1000, 300)] {
+            if is_slow(dev) && k > 5 {
+                break;
+            }
             let x = random::<u16>(len, 17);
             let classes: Vec<u32> = random::<u32>(len, 18).iter().map(|class| class % k as u32).collect();
             let of_class = |class: usize| (0..len).filter(|&at| classes[at] as usize == class).collect::<Vec<_>>();
