@@ -318,11 +318,11 @@ __kernel void sweep_tiles_u32(
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
-    __local ushort sources[16][256];
+    __local ushort sources[4096];
     __local uint shifts[256];
     __local uint counters[2048];
     __local union {
-        uint sorted[16][256];
+        uint sorted[4096];
         uint marks[2048];
         uint scratch[256];
     } shared;
@@ -476,7 +476,7 @@ __kernel void sweep_tiles_u32(
         const ulong index = me / TEAM * RADIX + Digit_of_u32(digit, own[row]);
         if (index >= 2048) { oxcl_fail(fault, 5, 2048, index); atomic_xchg(&group_failed[turn], 1u); goto done; }
         slots[row] += oxcl_load_local_uint(&counters[index]);
-        shared.sorted[0][(ulong)slots[row] % 4096] = own[row];
+        shared.sorted[(ulong)slots[row] % 4096] = own[row];
     }
     shifts[me] = LookBack_claim(&places, count) - first_slot;
 done:;
@@ -502,7 +502,8 @@ done:;
         part_mut_u32_len = 0;
     }
     for (ulong row = 0; row < 16; row++) {
-        const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[row][me]);
+        const ulong index = row * GROUP + me;
+        const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[index]);
         if (Digit_of_u32_result >= 256) {
             oxcl_fail(fault, 6, 256, Digit_of_u32_result);
             atomic_xchg(&group_failed[turn], 1u);
@@ -510,7 +511,7 @@ done:;
         }
         put_u32(part_mut_u32, part_mut_u32_len,
             (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32_result] + (uint)(row * GROUP + me)),
-            shared.sorted[row][me]);
+            shared.sorted[index]);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (group_failed[turn] != 0) return;
@@ -519,13 +520,14 @@ done:;
     if (values.width > 0) {
         #pragma unroll
         for (ulong row = 0; row < 16; row++) {
-            sources[0][(ulong)slots[row] % 4096] = (ushort)((me / TEAM * 16 + row) * TEAM + me % TEAM);
+            sources[(ulong)slots[row] % 4096] = (ushort)((me / TEAM * 16 + row) * TEAM + me % TEAM);
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         for (ulong row = 0; row < 16; row++) {
-            const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[row][me]);
+            const ulong index = row * GROUP + me;
+            const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[index]);
             if (Digit_of_u32_result >= 256) { oxcl_fail(fault, 6, 256, Digit_of_u32_result); jump = 1; break; }
-            Values_carry(&values, start + (ulong)*(volatile __local ushort *)&sources[row][me],
+            Values_carry(&values, start + (ulong)*(volatile __local ushort *)&sources[index],
                 (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32_result] + (uint)(row * GROUP + me)), &failed,
                 fault);
             if (failed) {
