@@ -7,6 +7,7 @@ mod shared {
     use oxcl::Integer;
 
     use crate::algorithms::bits::Order;
+    use crate::algorithms::tile::put;
 
     /// How many values a digit has. A group has one work-item for each.
     pub const RADIX: usize = 256;
@@ -38,10 +39,10 @@ mod shared {
         pub fn carry(&mut self, from: usize, to: usize) {
             for within in 0..self.width {
                 let (from, to) = (from * self.width + within, to * self.width + within);
-                if from < self.words.len() && to < self.words_out.len() {
-                    self.words_out[to] = self.words[from];
-                } else if from < self.bytes.len() && to < self.bytes_out.len() {
-                    self.bytes_out[to] = self.bytes[from];
+                if let Some(&word) = self.words.get(from) {
+                    put(self.words_out, to, word);
+                } else if let Some(&byte) = self.bytes.get(from) {
+                    put(self.bytes_out, to, byte);
                 }
             }
         }

@@ -100,7 +100,7 @@ mod shared {
         #[local]
         let mut sorted: [K; TILE] = uninit();
         for row in 0..ROWS {
-            slots[row] += counters[me / TEAM * RADIX + digit.of(own[row])].load();
+            slots[row] += counters[me / TEAM * RADIX + digit.of(own[row]) % RADIX].load();
             sorted[slots[row] as usize % TILE] = own[row];
         }
         // From a slot to its place in the output.
@@ -109,22 +109,16 @@ mod shared {
         shifts[me] = places.claim(count).wrapping_sub(first_slot.cast());
         barrier();
 
-        let target = |row: usize| {
-            shifts[digit.of(sorted[row * GROUP + me])].wrapping_add((row * GROUP + me).cast()).cast::<usize>()
+        let target = |slot: u32| {
+            shifts[digit.of(sorted[slot as usize % TILE]) % RADIX].wrapping_add(slot.cast()).cast::<usize>()
         };
         let out = part_mut(out, 0, P::Index::MAX.cast());
         for row in 0..ROWS {
-            put(out, target(row), sorted[row * GROUP + me]);
+            put(out, target((row * GROUP + me) as u32), sorted[row * GROUP + me]);
         }
         if values.width > 0 {
-            #[local]
-            let mut sources: [u16; TILE] = uninit();
             for row in 0..ROWS {
-                sources[slots[row] as usize % TILE] = place(row) as u16;
-            }
-            barrier();
-            for row in 0..ROWS {
-                values.carry(start + usize::from(sources[row * GROUP + me]), target(row));
+                values.carry(start + place(row), target(slots[row]));
             }
         }
     }
