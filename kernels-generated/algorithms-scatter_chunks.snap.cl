@@ -1,11 +1,17 @@
 typedef struct {
+    ulong size[3], end[3];
+} oxcl_work;
+
+typedef struct {
     uint site, unused;
     ulong item[3], values[4];
 } oxcl_fault;
 
-typedef struct {
-    ulong size[3], end[3];
-} oxcl_work;
+static bool oxcl_in_range(oxcl_work work) {
+    return (get_global_id(0) < work.end[0])
+        & (get_global_id(1) < work.end[1])
+        & (get_global_id(2) < work.end[2]);
+}
 
 // Records the launch's first fault.
 static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
@@ -15,12 +21,6 @@ static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
     fault->item[2] = get_global_id(2);
     fault->values[0] = a;
     fault->values[1] = b;
-}
-
-static bool oxcl_in_range(oxcl_work work) {
-    return (get_global_id(0) < work.end[0])
-        & (get_global_id(1) < work.end[1])
-        & (get_global_id(2) < work.end[2]);
 }
 
 typedef struct {
@@ -65,23 +65,29 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
     }
 }
 
-static void Values_carry(const Values *self, ulong from, ulong to, bool *failed, __global oxcl_fault *fault) {
+static void put_u8(__global uchar *all, ulong all_len, ulong at, uchar value) {
+    if (at < all_len) {
+        all[at] = value;
+    }
+}
+
+static void Values_carry(const Values *self, ulong from, ulong to) {
     const ulong within_end = self->width;
     for (ulong within = 0; within < within_end; within++) {
         const ulong from_2 = from * self->width + within;
         const ulong to_2 = to * self->width + within;
-        if (from_2 < self->words.len && to_2 < self->words_out.len) {
-            const slice_global_uint slice = self->words;
-            if (from_2 >= slice.len) { oxcl_fail(fault, 1, slice.len, from_2); *failed = true; return; }
-            const slice_global_uint slice_2 = self->words_out;
-            if (to_2 >= slice_2.len) { oxcl_fail(fault, 2, slice_2.len, to_2); *failed = true; return; }
-            slice_2.start[to_2] = slice.start[from_2];
-        } else if (from_2 < self->bytes.len && to_2 < self->bytes_out.len) {
-            const slice_global_uchar slice = self->bytes;
-            if (from_2 >= slice.len) { oxcl_fail(fault, 3, slice.len, from_2); *failed = true; return; }
-            const slice_global_uchar slice_2 = self->bytes_out;
-            if (to_2 >= slice_2.len) { oxcl_fail(fault, 4, slice_2.len, to_2); *failed = true; return; }
-            slice_2.start[to_2] = slice.start[from_2];
+        const slice_global_uint slice = self->words;
+        if (from_2 < slice.len) {
+            const uint word = slice.start[from_2];
+            const slice_global_uint argument = self->words_out;
+            put_u32(argument.start, argument.len, to_2, word);
+        } else {
+            const slice_global_uchar slice_2 = self->bytes;
+            if (from_2 < slice_2.len) {
+                const uchar byte = slice_2.start[from_2];
+                const slice_global_uchar argument = self->bytes_out;
+                put_u8(argument.start, argument.len, to_2, byte);
+            }
         }
     }
 }
@@ -110,7 +116,6 @@ __kernel void scatter_chunks_u32_1(
     words_out += words_out_offset;
     bytes_out += bytes_out_offset;
 
-    bool failed = false;
     Values values = {.words = {words, words_len}, .bytes = {bytes, bytes_len}, .words_out = {words_out, words_out_len},
         .bytes_out = {bytes_out, bytes_out_len}, .width = width};
     const ulong first = get_group_id(0) * chunk;
@@ -144,13 +149,12 @@ __kernel void scatter_chunks_u32_1(
     for (ulong at = 0; at < part_u32_len; at++) {
         const uint key = part_u32[at];
         const ulong Digit_of_u32_result = Digit_of_u32(digit, key);
-        if (Digit_of_u32_result >= 256) { oxcl_fail(fault, 5, 256, Digit_of_u32_result); return; }
+        if (Digit_of_u32_result >= 256) { oxcl_fail(fault, 1, 256, Digit_of_u32_result); return; }
         const ulong to = next[Digit_of_u32_result];
         const ulong Digit_of_u32_result_2 = Digit_of_u32(digit, key);
-        if (Digit_of_u32_result_2 >= 256) { oxcl_fail(fault, 6, 256, Digit_of_u32_result_2); return; }
+        if (Digit_of_u32_result_2 >= 256) { oxcl_fail(fault, 2, 256, Digit_of_u32_result_2); return; }
         next[Digit_of_u32_result_2]++;
         put_u32(out, out_len, to, key);
-        Values_carry(&values, first + at, to, &failed, fault);
-        if (failed) return;
+        Values_carry(&values, first + at, to);
     }
 }

@@ -1,9 +1,4 @@
 typedef struct {
-    uint site, unused;
-    ulong item[3], values[4];
-} oxcl_fault;
-
-typedef struct {
     ulong size[3], end[3];
 } oxcl_work;
 
@@ -41,16 +36,6 @@ static uint oxcl_load_global_uint(volatile __global uint *p) {
 #else
     return atomic_add(p, 0);
 #endif
-}
-
-// Records the launch's first fault.
-static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
-    if (atomic_cmpxchg(&fault->site, 0, site) != 0) return;
-    fault->item[0] = get_global_id(0);
-    fault->item[1] = get_global_id(1);
-    fault->item[2] = get_global_id(2);
-    fault->values[0] = a;
-    fault->values[1] = b;
 }
 
 static uint oxcl_subgroup_size(void) {
@@ -282,23 +267,29 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
     }
 }
 
-static void Values_carry(const Values *self, ulong from, ulong to, bool *failed, __global oxcl_fault *fault) {
+static void put_u8(__global uchar *all, ulong all_len, ulong at, uchar value) {
+    if (at < all_len) {
+        all[at] = value;
+    }
+}
+
+static void Values_carry(const Values *self, ulong from, ulong to) {
     const ulong within_end = self->width;
     for (ulong within = 0; within < within_end; within++) {
         const ulong from_2 = from * self->width + within;
         const ulong to_2 = to * self->width + within;
-        if (from_2 < self->words.len && to_2 < self->words_out.len) {
-            const slice_global_uint slice = self->words;
-            if (from_2 >= slice.len) { oxcl_fail(fault, 1, slice.len, from_2); *failed = true; return; }
-            const slice_global_uint slice_2 = self->words_out;
-            if (to_2 >= slice_2.len) { oxcl_fail(fault, 2, slice_2.len, to_2); *failed = true; return; }
-            slice_2.start[to_2] = slice.start[from_2];
-        } else if (from_2 < self->bytes.len && to_2 < self->bytes_out.len) {
-            const slice_global_uchar slice = self->bytes;
-            if (from_2 >= slice.len) { oxcl_fail(fault, 3, slice.len, from_2); *failed = true; return; }
-            const slice_global_uchar slice_2 = self->bytes_out;
-            if (to_2 >= slice_2.len) { oxcl_fail(fault, 4, slice_2.len, to_2); *failed = true; return; }
-            slice_2.start[to_2] = slice.start[from_2];
+        const slice_global_uint slice = self->words;
+        if (from_2 < slice.len) {
+            const uint word = slice.start[from_2];
+            const slice_global_uint argument = self->words_out;
+            put_u32(argument.start, argument.len, to_2, word);
+        } else {
+            const slice_global_uchar slice_2 = self->bytes;
+            if (from_2 < slice_2.len) {
+                const uchar byte = slice_2.start[from_2];
+                const slice_global_uchar argument = self->bytes_out;
+                put_u8(argument.start, argument.len, to_2, byte);
+            }
         }
     }
 }
@@ -315,10 +306,8 @@ __kernel void sweep_tiles_u32(
     __global uchar *restrict bytes, ulong bytes_offset, ulong bytes_len,
     __global uint *words_out, ulong words_out_offset, ulong words_out_len,
     __global uchar *bytes_out, ulong bytes_out_offset, ulong bytes_out_len,
-    oxcl_work work,
-    __global oxcl_fault *fault
+    oxcl_work work
 ) {
-    __local ushort sources[4096];
     __local uint shifts[256];
     __local uint counters[2048];
     __local union {
@@ -326,7 +315,6 @@ __kernel void sweep_tiles_u32(
         uint marks[2048];
         uint scratch[256];
     } shared;
-    __local uint group_failed[2];
     keys += keys_offset;
     states += states_offset;
     starts += starts_offset;
@@ -336,12 +324,6 @@ __kernel void sweep_tiles_u32(
     words_out += words_out_offset;
     bytes_out += bytes_out_offset;
 
-    uint turn = 0;
-    if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
-        group_failed[0] = 0;
-        group_failed[1] = 0;
-    }
-    bool failed = false;
     Values values = {.words = {words, words_len}, .bytes = {bytes, bytes_len}, .words_out = {words_out, words_out_len},
         .bytes_out = {bytes_out, bytes_out_len}, .width = width};
     uint value;
@@ -473,16 +455,11 @@ __kernel void sweep_tiles_u32(
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     #pragma unroll
     for (ulong row = 0; row < 16; row++) {
-        const ulong index = me / TEAM * RADIX + Digit_of_u32(digit, own[row]);
-        if (index >= 2048) { oxcl_fail(fault, 5, 2048, index); atomic_xchg(&group_failed[turn], 1u); goto done; }
-        slots[row] += oxcl_load_local_uint(&counters[index]);
+        slots[row] += oxcl_load_local_uint(&counters[me / TEAM * RADIX + Digit_of_u32(digit, own[row]) % RADIX]);
         shared.sorted[(ulong)slots[row] % 4096] = own[row];
     }
     shifts[me] = LookBack_claim(&places, count) - first_slot;
-done:;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (group_failed[turn] != 0) return;
-    turn ^= 1;
     const ulong start_3 = 0;
     ulong value_len_2;
     __global uint *part_mut_u32;
@@ -502,43 +479,19 @@ done:;
         part_mut_u32_len = 0;
     }
     for (ulong row = 0; row < 16; row++) {
-        const ulong index = row * GROUP + me;
-        const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[index]);
-        if (Digit_of_u32_result >= 256) {
-            oxcl_fail(fault, 6, 256, Digit_of_u32_result);
-            atomic_xchg(&group_failed[turn], 1u);
-            break;
-        }
+        const uint slot = (uint)(row * GROUP + me);
         put_u32(part_mut_u32, part_mut_u32_len,
-            (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32_result] + (uint)(row * GROUP + me)),
-            shared.sorted[index]);
+            (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32(digit,
+            *(volatile __local uint *)&shared.sorted[(ulong)slot % 4096]) % RADIX] + slot),
+            shared.sorted[row * GROUP + me]);
     }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (group_failed[turn] != 0) return;
-    turn ^= 1;
-    uint jump = 0;
     if (values.width > 0) {
         #pragma unroll
         for (ulong row = 0; row < 16; row++) {
-            sources[(ulong)slots[row] % 4096] = (ushort)((me / TEAM * 16 + row) * TEAM + me % TEAM);
+            const uint slot = slots[row];
+            Values_carry(&values, start + ((me / TEAM * 16 + row) * TEAM + me % TEAM),
+                (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32(digit,
+                *(volatile __local uint *)&shared.sorted[(ulong)slot % 4096]) % RADIX] + slot));
         }
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        for (ulong row = 0; row < 16; row++) {
-            const ulong index = row * GROUP + me;
-            const ulong Digit_of_u32_result = Digit_of_u32(digit, *(volatile __local uint *)&shared.sorted[index]);
-            if (Digit_of_u32_result >= 256) { oxcl_fail(fault, 6, 256, Digit_of_u32_result); jump = 1; break; }
-            Values_carry(&values, start + (ulong)*(volatile __local ushort *)&sources[index],
-                (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32_result] + (uint)(row * GROUP + me)), &failed,
-                fault);
-            if (failed) {
-                jump = 1;
-                break;
-            }
-        }
-        OXCL_REJOIN();
     }
-    OXCL_REJOIN();
-    if (jump != 1) {
-    }
-    OXCL_REJOIN();
 }
