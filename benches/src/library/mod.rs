@@ -87,21 +87,27 @@ struct Cost {
     scratch: usize,
 }
 
+type Job<'a> = &'a mut dyn FnMut(&mut Buffer<u32>) -> oxcl::Result<()>;
+
 /// Runs each job, and checks its result.
 fn measure(dev: &Device, len: usize, mask: u32) -> Result<[Cost; JOBS.len()]> {
     let (mut x, mut out, mut counts) = (dev.zeros::<u32>(len)?, dev.zeros::<u32>(len)?, dev.zeros::<u32>(256)?);
     generate::launch(dev, len, mask, &mut x)?;
     let x = x.slice(..);
-    let median = |out: &mut Buffer<u32>, job: &mut dyn FnMut(&mut Buffer<u32>) -> oxcl::Result<()>| -> Result<Cost> {
+    // Only a sort needs its input afresh. A copy leaves lines in the cache that the next job has to write back.
+    let cost = |is_in_place: bool, out: &mut Buffer<u32>, job: Job| -> Result<Cost> {
         dev.release_scratch();
         let once = |_| {
-            out.copy_from(x)?;
+            if is_in_place {
+                out.copy_from(x)?;
+            }
             dev.finish()?;
             timed(|| Ok(job(out).and_then(|()| dev.finish())?))
         };
         let ms = harness::median((0..RUNS).map(once).collect::<Result<_>>()?) * 1e3;
         Ok(Cost { ms, scratch: dev.release_scratch() })
     };
+    let median = |out: &mut Buffer<u32>, job: Job| cost(false, out, job);
     let (mut total, mut kept) = (0, 0);
 
     let summing = median(&mut out, &mut |_| sum(x).map(|sum| total = sum))?;
@@ -121,13 +127,13 @@ fn measure(dev: &Device, len: usize, mask: u32) -> Result<[Cost; JOBS.len()]> {
         "the histogram"
     );
 
-    let sorting = median(&mut out, &mut |out| sort(out))?;
+    let sorting = cost(true, &mut out, &mut |out| sort(out))?;
     check_sorted::launch(dev, len, &out)?;
     assert_eq!(fingerprint(out.slice(..), 0)?, fingerprint(x, 0)?, "the sorted keys");
 
     // Each run moves the values once more, so they are checked after one of their own.
     let mut values = dev.zeros::<u32>(len)?;
-    let pairing = median(&mut out, &mut |out| sort_pairs(out, &mut values))?;
+    let pairing = cost(true, &mut out, &mut |out| sort_pairs(out, &mut values))?;
     out.copy_from(x)?;
     values.copy_from(x)?;
     sort_pairs(&mut out, &mut values)?;
