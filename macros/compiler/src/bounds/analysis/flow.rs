@@ -122,6 +122,7 @@ impl<'a> Analysis<'a> {
             let range = self.knowledge.arriving(self.knowledge.var(var), scope.start);
             self.knowledge.ranges.confirm(hypothesis, range);
         }
+        self.invariants.arrive(label, |var| self.knowledge.arriving(self.knowledge.var(var), scope.start).fixed);
     }
 
     /// Goes back to the start of the innermost scope.

@@ -42,7 +42,7 @@ struct Induction {
 
 impl<'a> Analysis<'a> {
     pub(super) fn uncounted_loop(&mut self, label: Label, body: &'a [Stmt]) -> bool {
-        let hypotheses = self.head(updates(body, false));
+        let hypotheses = self.head(label, updates(body, false));
         self.enter(label, hypotheses);
         if self.block(body) {
             self.repeat(label);
@@ -65,7 +65,7 @@ impl<'a> Analysis<'a> {
         let inductions: Vec<_> = updates.keys().filter_map(|&var| self.induction(var, &updates)).collect();
         inductions.iter().for_each(|induction| _ = updates.remove(&induction.var));
         updates.remove(&each.counter);
-        let hypotheses = self.head(updates);
+        let hypotheses = self.head(each.label, updates);
         self.enter(each.label, hypotheses);
 
         let int = self.knowledge.int(start);
@@ -135,7 +135,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// Gives each variable the term that it has at the head of any iteration.
-    fn head(&mut self, all: BTreeMap<VarId, Updates>) -> Vec<(VarId, Hypothesis)> {
+    fn head(&mut self, label: Label, all: BTreeMap<VarId, Updates>) -> Vec<(VarId, Hypothesis)> {
         let mut hypotheses = Vec::new();
         for (var, updates) in all {
             let first = self.knowledge.var(var);
@@ -152,6 +152,12 @@ impl<'a> Analysis<'a> {
                 continue;
             }
             let mut range = all_values;
+            if updates.falls
+                && int.bits == 64
+                && let Some(guess) = self.invariants.guess(label, var, initial.fixed)
+            {
+                range = self.knowledge.ranges.apply(Op::Eq, range, Range::of(guess));
+            }
             for (op, is_hopeless) in [(Op::Ge, updates.falls), (Op::Le, updates.rises)] {
                 let guess = self.knowledge.ranges.apply(op, all_values, initial);
                 if !is_hopeless

@@ -1,8 +1,9 @@
-//! Range analysis: walks a function once, in order, and finds which checks can fail and which 64-bit values may fit in
+//! Range analysis: walks a function in order, and finds which checks can fail and which 64-bit values may fit in
 //! 32 bits.
 
 mod flow;
 mod inputs;
+mod invariants;
 mod loops;
 mod read_only;
 mod values;
@@ -11,6 +12,7 @@ use std::collections::HashMap;
 
 use oxcl_interface::proof::{Goal, Input, Op};
 
+use self::invariants::Invariants;
 use super::knowledge::{Knowledge, Origin, Reason, TermId};
 use super::proof::{Range, Ranges};
 use crate::ir::{self, Function, FunctionId, NodeId, PerVar, Program, Stmt, Usage};
@@ -54,6 +56,7 @@ struct Analysis<'a> {
     knowledge: Knowledge,
     inputs: inputs::Inputs,
     objects: read_only::Objects<'a>,
+    invariants: &'a mut Invariants,
     /// The blocks and loops around the current statement.
     scopes: Vec<flow::JoinPoint>,
     /// What the latest branch on the way here depends on.
@@ -70,6 +73,16 @@ struct Analysis<'a> {
 /// Numbers the function's nodes, and files the findings under those ids.
 pub fn analyse(program: &mut Program, id: FunctionId) -> Findings {
     program.module.functions[id].number_nodes();
+    let mut invariants = Invariants::default();
+    loop {
+        let findings = walk(program, id, &mut invariants);
+        if invariants.settle() {
+            return findings;
+        }
+    }
+}
+
+fn walk(program: &Program, id: FunctionId, invariants: &mut Invariants) -> Findings {
     let function = &program.module.functions[id];
     let is_entry = id == program.kernel.entry;
     let mut analysis = Analysis {
@@ -81,6 +94,7 @@ pub fn analyse(program: &mut Program, id: FunctionId) -> Findings {
         knowledge: Knowledge::new(function),
         inputs: Default::default(),
         objects: Default::default(),
+        invariants,
         scopes: Vec::new(),
         guard: Origin::Launch,
         position: 0,

@@ -155,11 +155,7 @@ impl Narrower<'_> {
 
     /// The whole of a value that fits in this 32-bit type.
     fn small(&mut self, expr: &Expr, ty: &Ty) -> Expr {
-        match expr.as_var() {
-            // That is proved once, for all its uses.
-            Some(var) if self.type_by_values(expr) == self.small_type(expr) => self.need_whole(var),
-            _ => self.rely_on_fit(expr),
-        }
+        self.require_fit(expr);
         self.low_as(expr, ty)
     }
 

@@ -120,7 +120,7 @@ impl<'a> Narrower<'a> {
         }
         let mut counters = Vec::new();
         ir::walk(&old.body, &mut |stmt| match (&stmt.kind, stmt.assigned()) {
-            (StmtKind::Assign(_, value), Some(var)) => self.values[var].push(value),
+            (StmtKind::Assign(_, value), Some(var)) => self.add_value(var, value),
             (StmtKind::For(each), _) => {
                 self.values[each.counter].extend([&each.start, &each.end]);
                 counters.push(each.counter);
@@ -128,12 +128,27 @@ impl<'a> Narrower<'a> {
             (_, Some(var)) => self.widths[var] = Width::Full,
             _ => {}
         });
-        // No variable's type may rest on another's, so all are found before any is recorded.
-        let mut types = PerVar::new(old);
-        old.vars.iter().for_each(|(var, _)| types[var] = self.common_type(&self.values[var]));
-        self.types = types;
+        // Variables that are copies of each other, as the best index of a search is, fit unless some other value does not.
+        let narrow: Vec<VarId> = old.vars.iter().map(|(var, _)| var).filter(|&var| self.is_narrow(var)).collect();
+        narrow.iter().for_each(|&var| self.types[var] = Some(Ty::I32));
+        while narrow.iter().filter(|&&var| self.update_type(var)).count() > 0 {}
         counters.into_iter().for_each(|counter| self.need_whole(counter));
         self.widened.clear();
+    }
+
+    fn add_value(&mut self, var: VarId, value: &'a Expr) {
+        match &value.kind {
+            ExprKind::Select(_, a, b) if !self.fits.contains_key(&value.id) => {
+                [a, b].into_iter().for_each(|arm| self.add_value(var, arm));
+            }
+            _ => self.values[var].push(value),
+        }
+    }
+
+    /// Widens a variable's type until it holds all the variable's values, and says whether it has changed.
+    fn update_type(&mut self, var: VarId) -> bool {
+        let ty = self.common_type(&self.values[var]);
+        std::mem::replace(&mut self.types[var], ty) != self.types[var]
     }
 
     /// Makes a variable hold all of its value.
@@ -143,10 +158,19 @@ impl<'a> Narrower<'a> {
         }
         if self.types[var].is_some() {
             self.widths[var] = Width::Fits;
-            self.values[var].clone().into_iter().for_each(|value| self.rely_on_fit(value));
+            self.values[var].clone().into_iter().for_each(|value| self.require_fit(value));
         } else {
             self.widths[var] = Width::Full;
             self.widened.push(var);
+        }
+    }
+
+    /// Sees to it that a value fits in its small type.
+    fn require_fit(&mut self, expr: &Expr) {
+        match expr.as_var() {
+            // That is proved once, for all its uses.
+            Some(var) if self.type_by_values(expr) == self.small_type(expr) => self.need_whole(var),
+            _ => self.rely_on_fit(expr),
         }
     }
 

@@ -168,6 +168,41 @@ fn the_fast_program_counts_in_32_bits_for_launches_that_fit_them() {
     assert_eq!(kernel.unproved(&Launch { offset: [largest, 0, 0], ..launch(200) }), None);
 }
 
+/// The variables of the fast program that still have 64 bits.
+fn long_variables(body: &str) -> Vec<String> {
+    let fast = kernel(body).output.fast.expect("there is a fast program").program;
+    let (entry, mut long) = (&fast.module.functions[fast.kernel.entry], Vec::new());
+    ir::walk(&entry.body, &mut |stmt| {
+        long.extend(stmt.assigned().map(|var| &entry.vars[var]).filter(|var| var.ty == Ty::U64))
+    });
+    long.into_iter().map(|var| var.name.to_string()).collect()
+}
+
+#[test]
+fn the_top_of_a_stack_has_32_bits_and_only_its_pushes_are_checked() {
+    let body = "let (mut stack, mut top) = (t, 1);
+        while top > 0 {
+            top -= 1;
+            s += stack[top];
+            if s % 3 == 0 { stack[top + 1] = s; top += 2; }
+        }";
+    assert_eq!(Vec::from_iter(remaining(&kernel(body), &launch(20)).into_iter().map(|check| check.0)), [6]);
+    assert_eq!(long_variables(body), [""; 0]);
+    let unbounded = "let mut top = 1usize; while top > 0 { top -= 1; s += 1; if s % 3 == 0 { top += 2; } } s += a[x];";
+    assert!(long_variables(unbounded).contains(&"top".into()));
+}
+
+#[test]
+fn the_best_index_of_a_search_has_32_bits_unless_it_may_start_larger() {
+    let search = |first: &str| {
+        long_variables(&format!(
+            "let mut best = {first}; for k in 0..w {{ best = if a[k] > s {{ k }} else {{ best }}; s ^= a[k]; }} s += (best < x) as u32;"
+        ))
+    };
+    assert_eq!(search("0"), [""; 0]);
+    assert!(search("usize::MAX").contains(&"best".into()));
+}
+
 #[test]
 fn a_large_seed_does_not_cost_the_proof() {
     let kernel = kernel("let z = h + x; s += a[x] + ((z ^ z >> 30) % 7) as u32 + (z < 5) as u32;");
