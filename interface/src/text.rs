@@ -70,6 +70,8 @@ switches! {
     Subgroups = "OXCL_SUBGROUPS",
     /// A shuffle is AMD's instruction, which reaches this many lanes.
     Bpermute = "OXCL_BPERMUTE",
+    /// A loop tests an index that it has loaded by a branch, and not by clamping it.
+    PredictsBranches = "OXCL_PREDICTS_BRANCHES",
     /// The kernel starts with a loop that keeps PoCL 7 from repeating loads.
     KeepLoads = "OXCL_KEEP_LOADS",
     /// Loops that hold a barrier are not unrolled.
@@ -84,7 +86,7 @@ switches! {
     PlainAtomics = "OXCL_PLAIN_ATOMICS",
     /// The text has its own `fmin`, `fmax` and functions that round, since the driver's are slow.
     SlowLibrary = "OXCL_SLOW_LIBRARY",
-    /// The text's exponential functions return a NaN themselves, and do not give it to the driver's.
+    /// The optimiser is kept from seeing that the argument of an exponential function is a NaN.
     KeepNan = "OXCL_KEEP_NAN",
     /// `printf` gets an `l` for a `double`.
     PrintfL = "OXCL_PRINTF_L",

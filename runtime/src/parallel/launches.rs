@@ -38,7 +38,7 @@ fn chunk_for(slots: usize, group: usize) -> usize {
     /// Groups get longer chunks only once there are this many.
     const ENOUGH: usize = 1024;
     /// More groups would slow down the one that joins their totals.
-    const MOST: usize = 4096;
+    const MOST: usize = 2048;
     let busy = (slots / ENOUGH).next_power_of_two().clamp(group.max(NARROW), CHUNK);
     if slots <= MOST * busy { busy } else { slots.div_ceil(MOST).next_multiple_of(CHUNK / 4) }
 }

@@ -56,7 +56,7 @@ impl<T: Float> T {
     /// The place in the total order.
     fn __rank(self) -> T::AsSignedBits {
         let bits = self.__signed_bits();
-        if bits < 0 { bits ^ <T::AsSignedBits>::MAX } else { bits }
+        bits ^ bits >> (<T::AsSignedBits>::BITS - 1) & <T::AsSignedBits>::MAX
     }
 }
 

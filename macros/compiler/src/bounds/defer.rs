@@ -13,14 +13,15 @@
 //! ```
 //!
 //! The fault is the same. After a bad index the loop goes on as if the buffer had held a good one, which is safe since
-//! nothing else in it has seen that element, and allowed since a fault leaves buffers unspecified.
+//! nothing else in it has seen that element, and allowed since a fault leaves buffers unspecified. A CPU, which predicts
+//! the branch, leaves the loop at the bad index instead.
 
 use crate::ir::{
-    self, BinaryOp, Block, Builtin, Expr, ExprKind, For, Function, Int, Piece, Program, Stmt, StmtKind, Ty, Usage,
-    VarId,
+    self, BinaryOp, Block, Builtin, Expr, ExprKind, For, Function, Int, Piece, Program, Query, Stmt, StmtKind, Ty,
+    Usage, VarId,
 };
 
-use crate::ir::build::spill;
+use crate::ir::build::{spill, when};
 
 struct Deferrer<'a> {
     function: &'a mut Function,
@@ -112,12 +113,17 @@ impl Deferrer<'_> {
         }
         self.nonempty.extend(parameter);
 
-        let (place, length, span) = (place.clone(), (**length).clone(), place.span);
+        let (place, length, span, fails) =
+            (place.clone(), (**length).clone(), place.span, condition.clone().inverted());
         let number = |value| Expr::constant(value, place.ty.clone(), span);
         let bad = self.store("first_bad", number(0), before);
         let first_bad = bad.clone().binary(BinaryOp::Lt, length.clone()).select(place.clone(), bad.clone());
         let clamped = extreme(Builtin::Min, place.clone(), length.binary(BinaryOp::Sub, number(1)));
-        after.extend(each.body.splice(at..=at, [Stmt::assign(bad.clone(), first_bad), Stmt::assign(place, clamped)]));
+        let leave = vec![Stmt::assign(bad.clone(), place.clone()), Stmt::new(StmtKind::Break(each.label), span)];
+        let go_on = vec![Stmt::assign(bad.clone(), first_bad), Stmt::assign(place, clamped)];
+        let is_cpu = Expr::new(ExprKind::Query(Query::PredictsBranches, 0), Ty::Bool, span);
+        let either = Stmt::new(StmtKind::If(is_cpu, vec![when(fails, leave)], go_on), span);
+        after.push(std::mem::replace(&mut each.body[at], either));
         replace(after.last_mut()?, var, &bad);
         Some(())
     }

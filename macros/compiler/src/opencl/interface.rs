@@ -56,7 +56,7 @@ impl Interface {
             },
             facts,
             takes_constants,
-            drops_offsets: !facts.cooperative && memory_traffic::loads_often(&texts[0].program),
+            drops_offsets: memory_traffic::loads_often(&texts[0].program),
             bool_is_byte: texts.iter().any(|text| needs_byte_bools(&text.program, &tables) || copies_unset_bools(text)),
             tables,
         };

@@ -11,6 +11,7 @@
 //! | `forward_substitution` | `t = a + b; x = t * 2` | `x = (a + b) * 2` |
 //! | `structure` | `'l: { if c { A; break 'l } B }` | `if c { A } else { B }` |
 //! | `jump_threading` | `if c { t = 1 } else { t = 0 }; if t == 1 { A }` | `if c { A }` |
+//! | `guarded_loads` | `(c ? *p : 0) + (c ? *p : 0)` | `t = c ? *p : 0; t + t` |
 //!
 //! No pass repeats a load from memory, or moves one past a write. Nothing that is evaluated ever moves up, so each
 //! expression keeps the checks that guard it. Arithmetic on floats is only ever folded, never rearranged.
@@ -21,6 +22,7 @@ mod dead_code;
 mod dependencies;
 mod exits;
 mod forward_substitution;
+mod guarded_loads;
 mod if_conversion;
 mod inline;
 mod jump_threading;
@@ -133,7 +135,9 @@ fn finish(module: &mut Module, id: FunctionId, summaries: &Summaries) -> Usage {
         let before = usage.fingerprint;
         usage = round(module, id, usage, summaries);
         if usage.fingerprint == before {
-            if !pass("polish", module, id, |function| polish::run(function, &usage)) {
+            if !pass("guarded_loads", module, id, |function| guarded_loads::run(function, &usage))
+                && !pass("polish", module, id, |function| polish::run(function, &usage))
+            {
                 break;
             }
             usage = Usage::of(&module.functions[id]);

@@ -90,13 +90,25 @@ fn only_racy_loads_that_steer_an_access_are_volatile() {
 }
 
 #[test]
-fn memory_that_items_share_is_never_restrict() {
-    let params = "x: &[u32], y: &mut [u32], z: &[Atomic<u32>]";
-    let body = "y[global_id(0)] = x[0] + z[0].fetch_add(1);";
-    let alone = kernel_of(&format!("#[kernel] fn k({params}) {{ {body} }}"));
-    let together = kernel_of(&format!("#[kernel] fn k({params}) {{ barrier(); {body} }}"));
-    let restricted = |c: &str| ["x", "y", "z"].map(|name| c.contains(&format!("restrict {name},")));
-    assert_eq!((restricted(&alone), restricted(&together)), ([true, true, false], [true, false, false]));
+fn memory_that_items_share_across_a_barrier_is_never_restrict() {
+    let restricted = |body: &str| {
+        let c = kernel_of(&format!(
+            "#[kernel] fn k(x: &[u32], y: &mut [u32], z: &[Atomic<u32>]) {{ let i = global_id(0); {} }}",
+            body.replace('S', "y[i] += x[0] + z[0].fetch_add(1);")
+        ));
+        ["x", "y", "z"].map(|name| c.contains(&format!("restrict {name},")))
+    };
+    for body in ["S", "barrier(); S S", "S barrier();"] {
+        assert_eq!(restricted(body), [true, true, false], "{body}");
+    }
+    for body in [
+        "S barrier(); S",
+        "for _ in 0..x.len() { S barrier(); }",
+        "S if subgroup::any(i == 0) { S } barrier();",
+        "let p = if i < 2 { &y[0] } else { &y[1] }; barrier(); z[0].store(*p); S",
+    ] {
+        assert_eq!(restricted(body), [true, false, false], "{body}");
+    }
 }
 
 #[test]
@@ -172,4 +184,46 @@ fn a_loop_has_its_stride_and_an_endless_search_no_fault() {
         }",
     );
     assert!(c.contains("for (uint j = 0; j < 32; j += 8)") && !c.contains("fault"), "{c}");
+}
+
+#[test]
+fn a_guarded_load_is_made_once_unless_memory_or_its_index_changes() {
+    let loads = |between: &str| {
+        let source = format!(
+            "#[kernel] fn k(x: &mut [u32], mut at: usize, #[each] out: &mut u32) {{
+                let first = if at < x.len() {{ x[at] }} else {{ 0 }};
+                {between}
+                *out = first * if at < x.len() {{ x[at] }} else {{ 0 }};
+            }}"
+        );
+        kernel_of(&source).matches("x[at]").count()
+    };
+    assert_eq!(["", "at += 1;", "*out = first;", "if first > 9 { x.fill(0) }"].map(loads), [1, 2, 2, 2]);
+}
+
+#[test]
+fn a_fault_leaves_nested_loops_one_by_one() {
+    let exits = |body: &str| {
+        let c = kernel_of(&format!("#[kernel] fn k(x: &[u32], #[each] out: &mut u32) {{ {body} }}"));
+        c.lines().filter(|line| line.contains("failed") && line.contains("break;")).count()
+    };
+    assert_eq!(exits("while *out != 0 { *out = x[*out as usize]; }"), 0);
+    assert_eq!(exits("for k in 0..9 { *out += k; while *out > 9 { *out = x[*out as usize]; } }"), 2);
+}
+
+#[test]
+fn distant_loads_come_first_unless_an_iteration_may_change_them() {
+    let ahead = |body: &str| {
+        let source = format!(
+            "#[kernel] fn k(x: &[f32], y: &mut [f32]) {{ for at in 0..4 {{ let i = global_id(0) + at * 64; {body} }} }}"
+        );
+        let c = compile(&source).unwrap().fast.expect("a text without checks").source;
+        ["x_ahead", "y_ahead"].map(|name| c.contains(name))
+    };
+    assert_eq!(ahead("y[i] += x[i];"), [true, true]);
+    assert_eq!(ahead("y[i + 64] = y[i] + x[i];"), [true, false]);
+    assert_eq!(ahead("if x[i] > 0.0 { y[i] = 1.0 } y[i] += x[i];"), [true, false]);
+    assert_eq!(ahead("y[i] = if at < global_id(1) { x[i] } else { 0.0 };"), [false, false]);
+    assert_eq!(ahead("y[i] = x[global_id(0) + at];"), [false, false]);
+    assert_eq!(ahead("y[i] += x[i]; y[0] = 1.0;"), [false, false]);
 }

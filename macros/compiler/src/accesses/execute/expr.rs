@@ -153,6 +153,8 @@ impl<'a> Executor<'a> {
             | Query::SubgroupLane
             | Query::SubgroupCount
             | Query::Proved
+            | Query::Opaque
+            | Query::PredictsBranches
             | Query::HasMatrixUnits
             | Query::HasWarpgroups => {
                 return None;

@@ -107,7 +107,7 @@ impl Analysis<'_> {
                 self.knowledge.fresh(TermKind::Leaf, U64, Origin::Ids, Range::of(Interval::new(1, MAX_GROUP)))
             }
             Query::InRange => self.in_range(),
-            Query::Proved | Query::HasMatrixUnits | Query::HasWarpgroups => {
+            Query::Proved | Query::Opaque | Query::PredictsBranches | Query::HasMatrixUnits | Query::HasWarpgroups => {
                 self.knowledge.unknown(BOOL, Origin::Unknown)
             }
         };
@@ -165,10 +165,19 @@ impl Analysis<'_> {
                 }
                 TermKind::Binary(Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Max | Op::Lt, a, b)
                 | TermKind::Select(_, a, b) => pending.extend([a, b]),
+                // Where one operand is known to be small, the other may be huge on purpose.
+                TermKind::Binary(Op::Min, a, b) if [a, b].into_iter().all(|term| self.may_be_huge(term)) => {
+                    pending.extend([a, b]);
+                }
                 TermKind::Binary(Op::Rem, _, operand) | TermKind::Cast(operand) => pending.push(operand),
                 TermKind::Binary(Op::BitXor, operand, _) if self.knowledge.int(term) == BOOL => pending.push(operand),
                 _ => {}
             }
         }
+    }
+
+    /// Whether a term is not known to be at most a length.
+    fn may_be_huge(&mut self, term: TermId) -> bool {
+        self.knowledge.range(term).fixed.hi > i64::MAX.into()
     }
 }

@@ -36,7 +36,7 @@ pub fn leaves_nested_loops(body: &[Stmt]) -> bool {
 fn leaves(block: &[Stmt], around: &mut Vec<(Label, bool)>) -> bool {
     block.iter().any(|stmt| {
         let left = match stmt.kind {
-            StmtKind::Return(_) => 0,
+            StmtKind::Return(_) | StmtKind::Fault(_) => 0,
             StmtKind::Break(label) => around.iter().position(|scope| scope.0 == label).unwrap_or(0),
             _ => around.len(),
         };

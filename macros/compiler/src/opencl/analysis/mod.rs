@@ -8,6 +8,8 @@ pub mod nested_calls;
 pub mod pointers;
 pub mod private_memory;
 pub mod regions;
+pub mod restrict;
+pub mod signed_ids;
 pub mod small_integers;
 pub mod strided_loops;
 pub mod unroll;

@@ -6,8 +6,7 @@ use la_arena::ArenaMap;
 
 use crate::ir::places::{base_of, pointer_of, space_of, target_space};
 use crate::ir::{
-    self, Access, Effects, Expr, ExprKind, Extent, FunctionId, ParamKind, Program, Space, Stmt, StmtKind, Ty, Usage,
-    VarId,
+    self, Access, Expr, ExprKind, Extent, FunctionId, ParamKind, Program, Space, Stmt, StmtKind, Ty, Usage, VarId,
 };
 use crate::opencl::layout::{is_array, is_pointer};
 
@@ -85,14 +84,6 @@ impl Pointers {
     pub fn decays(&self, pointer: &Ty) -> bool {
         is_array(pointer.part(0)) && !self.stepped.contains(pointer)
     }
-}
-
-/// Whether a buffer parameter can be `restrict`, in a kernel with these effects.
-///
-/// Rust lets no other argument reach a buffer's elements. But the items of a group reach them too, and the compiler would
-/// keep a `restrict` value across the barrier at which it changes.
-pub fn is_exclusive(access: Access, extent: Extent, kernel: &Effects) -> bool {
-    access == Access::Read || access == Access::Write && (extent == Extent::Each || kernel.barrier.is_none())
 }
 
 /// Where a pointer may have been read from.

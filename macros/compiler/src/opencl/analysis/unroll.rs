@@ -1,7 +1,7 @@
 //! Which loops to have unrolled: those that then index a private array by constants, so that it can live in registers.
 
 use crate::ir::places::{space_of, target_space};
-use crate::ir::{self, BitSet, Expr, ExprKind, For, Space, Stmt, StmtKind, Ty, Var};
+use crate::ir::{self, BitSet, Builtin, Expr, ExprKind, For, Space, Stmt, StmtKind, Ty, Var};
 
 const MAX_TRIP_COUNT: u64 = 64;
 const MAX_STATEMENTS: u64 = 2048;
@@ -11,11 +11,24 @@ const MAX_STATEMENTS: u64 = 2048;
 const MAX_STATEMENTS_WITH_TILES: u64 = 1 << 15;
 
 pub fn is_worthwhile(each: &For, has_tiles: bool) -> bool {
-    let limit = if has_tiles { MAX_STATEMENTS_WITH_TILES } else { MAX_STATEMENTS };
     let is_matrix = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Effect { effect, .. } if effect.is_matrix());
-    // PoCL compiles the code between each two barriers into a loop of its own, and slowly.
-    trip_count(each).is_some_and(|trip_count| trip_count.saturating_mul(size(&each.body)) <= limit)
+    is_short(each, if has_tiles { MAX_STATEMENTS_WITH_TILES } else { MAX_STATEMENTS })
         && (indexes_by_counter(each) || ir::any_stmt(&each.body, &mut |stmt| is_matrix(stmt)))
+}
+
+/// Whether a loop of a function with tiles multiplies blocks in plain code. Unrolled, it loads each step's factors during the step before.
+pub fn multiplies_blocks(each: &For) -> bool {
+    let (mut multiplies, mut reads_blocks) = (false, false);
+    ir::walk_exprs(&each.body, &mut |expr| {
+        multiplies |= matches!(expr.kind, ExprKind::Builtin(Builtin::MulAdd, _));
+        reads_blocks |= expr.is_place() && space_of(expr) == Space::Local;
+    });
+    multiplies && reads_blocks && is_short(each, MAX_STATEMENTS_WITH_TILES)
+}
+
+fn is_short(each: &For, most_statements: u64) -> bool {
+    // PoCL compiles the code between each two barriers into a loop of its own, and slowly.
+    trip_count(each).is_some_and(|trip_count| trip_count.saturating_mul(size(&each.body)) <= most_statements)
         && !ir::any_stmt(&each.body, &mut Stmt::is_barrier)
 }
 

@@ -8,13 +8,15 @@ use crate::ir::{
     VarId,
 };
 
-pub const VECTOR_BYTES: u64 = oxcl_interface::VECTOR_BYTES as u64;
+const VECTOR_BYTES: u64 = oxcl_interface::VECTOR_BYTES as u64;
 /// The most vectors in one move. A longer array is copied by a loop.
 const MAX_VECTORS: u64 = 16;
 
 /// An assignment that moves whole vectors.
 #[derive(Clone, Copy)]
 pub struct VectorMove {
+    /// The size of each vector.
+    pub bytes: u64,
     /// Whether the assigned place is in a buffer. If it is not, the value is.
     pub is_store: bool,
     /// Whether the side in the buffer is known to be aligned. If it is not, the C tests its address.
@@ -34,21 +36,27 @@ pub fn find(program: &Program, id: FunctionId, body: FunctionId, usage: &Usage) 
     ir::walk(&program.module.functions[id].body, &mut |stmt| {
         let StmtKind::Assign(place, value) = &stmt.kind else { return };
         let is_in_buffer = |side: &Expr| side.is_place() && space_of(side) == Space::Global;
-        if is_whole_vectors(value) && (is_in_buffer(place) || is_in_buffer(value)) {
+        if let Some(bytes) = vector_bytes(value).filter(|_| is_in_buffer(place) || is_in_buffer(value)) {
             let (is_store, is_value_aligned) = (is_in_buffer(place), is_element(value, &buffers));
             let is_aligned = if is_store { is_element(place, &buffers) } else { is_value_aligned };
-            moves.insert(place.id, VectorMove { is_store, is_aligned, is_value_aligned });
+            // Half a vector is not worth a test of its address.
+            if is_aligned || bytes == VECTOR_BYTES {
+                moves.insert(place.id, VectorMove { bytes, is_store, is_aligned, is_value_aligned });
+            }
         }
     });
     moves
 }
 
-/// Whether a value is an array of numbers that fills a few vectors, and is either in memory or listed.
-fn is_whole_vectors(value: &Expr) -> bool {
-    matches!(&value.ty, Ty::Array(element, _) if matches!(**element, Ty::Int(_) | Ty::F32 | Ty::F64))
-        && value.ty.device_size().is_multiple_of(VECTOR_BYTES)
-        && value.ty.device_size() <= VECTOR_BYTES * MAX_VECTORS
-        && (value.is_place() || matches!(value.kind, ExprKind::Aggregate(_)))
+/// The size of a value's vectors, if it is an array of numbers that fills a few or half of one, and is either in memory or listed.
+fn vector_bytes(value: &Expr) -> Option<u64> {
+    let is_numbers =
+        matches!(&value.ty, Ty::Array(element, 2..) if matches!(**element, Ty::Int(_) | Ty::F32 | Ty::F64));
+    let size = (is_numbers && (value.is_place() || matches!(value.kind, ExprKind::Aggregate(_))))
+        .then(|| value.ty.device_size())?;
+    let bytes = size.min(VECTOR_BYTES);
+    (bytes >= VECTOR_BYTES / 2 && bytes.is_power_of_two() && size.is_multiple_of(bytes) && size <= bytes * MAX_VECTORS)
+        .then_some(bytes)
 }
 
 /// The parameters of `body` that always point at an element of one of the kernel's buffers.

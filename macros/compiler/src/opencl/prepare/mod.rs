@@ -4,6 +4,7 @@ mod aggregates;
 mod array_calls;
 mod by_value;
 mod deferred_jumps;
+mod early_loads;
 mod faults;
 mod group_exit;
 mod hidden_tables;
@@ -38,6 +39,8 @@ pub struct Prepared {
     pub local_memory: Vec<Allocation>,
     /// The loops that are not worth unrolling.
     pub rare_loops: Vec<(FunctionId, Label)>,
+    /// The entry's loops whose loads are to stay ahead of what follows.
+    pub early_loads: Vec<Label>,
 }
 
 /// Runs the passes on a copy of a program. `simplify` has erased the values of empty types, which C does not have.
@@ -50,6 +53,8 @@ pub fn run(program: &Program, tables: &Tables, parameters: &[Parameter]) -> Prep
         rare_loops.extend(lazy_fill::run(&mut program.module.functions[id]).into_iter().map(|label| (id, label)));
     }
     verify_after("lazy_fill", &program);
+    let early_loads = early_loads::run(&mut program.module.functions[entry]);
+    verify_after("early_loads", &program);
     let table_params = hidden_tables::run(&mut program, &functions, tables);
     verify_after("hidden_tables", &program);
     by_value::run(&mut program.module.functions[entry], |_| true);
@@ -95,5 +100,5 @@ pub fn run(program: &Program, tables: &Tables, parameters: &[Parameter]) -> Prep
     for &id in &functions {
         program.module.functions[id].number_nodes();
     }
-    Prepared { program, functions, table_params, large_params, local_memory, rare_loops }
+    Prepared { program, functions, table_params, large_params, local_memory, rare_loops, early_loads }
 }

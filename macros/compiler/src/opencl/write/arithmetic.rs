@@ -237,6 +237,9 @@ impl<'a> FunctionWriter<'a, '_> {
             {
                 self.work().member("id").subscript(axis)
             }
+            _ if self.masks_ids && *to == Ty::I32 && matches!(operand.kind, ExprKind::Query(Query::GlobalId, _)) => {
+                join(self.expr(operand).cast("int"), BinaryOp::BitAnd, CExpr::atom("INT_MAX"))
+            }
             _ if *to == Ty::U32 && matches!(operand.kind, ExprKind::Query(query, _) if query.is_about_subgroups()) => {
                 self.expr(operand).exact_if(true)
             }

@@ -1,11 +1,11 @@
-//! Assignments. An array or a struct is assigned piece by piece, or 16 bytes at a time.
+//! Assignments. An array or a struct is assigned piece by piece, or a vector at a time.
 
 use super::c_expr::{CExpr, Precedence};
 use super::function::FunctionWriter;
 use super::types::number_name;
 use crate::ir::places::space_of;
 use crate::ir::{Expr, ExprKind, Space, Ty};
-use crate::opencl::analysis::vectors::{VECTOR_BYTES, VectorMove};
+use crate::opencl::analysis::vectors::VectorMove;
 use crate::opencl::layout::{MAX_CLEARED_BYTES, is_aggregate, is_array};
 
 /// The longest copy that is unrolled. PoCL leaves even a short loop rolled, and then keeps both arrays in memory.
@@ -108,7 +108,7 @@ impl<'a> FunctionWriter<'a, '_> {
             return self.move_aligned(target, value, how);
         }
         let address = self.place(if how.is_store { place } else { value }).cast("size_t");
-        self.lines.line(&format!("if ({address} % {VECTOR_BYTES} == 0) {{"));
+        self.lines.line(&format!("if ({address} % {} == 0) {{", how.bytes));
         self.scope(|this| this.move_aligned(target, value, how));
         self.lines.line("} else {");
         self.scope(|this| this.store(target.clone(), value));
@@ -117,13 +117,13 @@ impl<'a> FunctionWriter<'a, '_> {
 
     fn move_aligned(&mut self, target: &CExpr, value: &'a Expr, how: VectorMove) {
         let number = value.ty.part(0);
-        let lanes = VECTOR_BYTES / number.device_size();
+        let lanes = how.bytes / number.device_size();
         let vector = format!("{}{lanes}", number_name(number));
         let in_memory = match how.is_aligned || how.is_value_aligned {
             true => self.unit.support.buffer_vector(&vector, number.device_size()),
             false => vector.clone(),
         };
-        for at in 0..value.ty.device_size() / VECTOR_BYTES {
+        for at in 0..value.ty.device_size() / how.bytes {
             let index = CExpr::atom(at.to_string());
             let source = match &value.kind {
                 ExprKind::Aggregate(parts) => {

@@ -9,11 +9,11 @@ use super::c_expr::CExpr;
 use super::lines::Lines;
 use super::translation_unit::TranslationUnit;
 use crate::ir::{Function, FunctionId, Label, LocalMemoryId, Stmt, Ty, Usage, VarId};
-use crate::opencl::analysis::control_flow;
 use crate::opencl::analysis::declarations::Declarations;
 use crate::opencl::analysis::nested_calls::{self, NestedCalls};
 use crate::opencl::analysis::pointers::Holder;
 use crate::opencl::analysis::vectors::{self, VectorMoves};
+use crate::opencl::analysis::{control_flow, signed_ids};
 use crate::opencl::layout::{MAX_CLEARED_BYTES, is_array};
 
 /// Writes one function. The other files of this folder add its methods.
@@ -26,6 +26,8 @@ pub struct FunctionWriter<'a, 'u> {
     pub declarations: Declarations,
     pub nested: NestedCalls<'a>,
     pub vector_moves: VectorMoves,
+    /// Whether an id gets a mask that changes nothing, but shows the driver that it is not negative.
+    pub masks_ids: bool,
     pub lines: Lines,
     names: ArenaMap<VarId, String>,
     pub local_memory: ArenaMap<LocalMemoryId, String>,
@@ -52,6 +54,7 @@ impl<'a, 'u> FunctionWriter<'a, 'u> {
             declarations: Declarations::of(function),
             nested: nested_calls::find(function, usage, &analyses.summaries),
             vector_moves: vectors::find(program, id, body, usage),
+            masks_ids: program.kernel.small_ids.is_some() && signed_ids::are_tested(function),
             lines: Lines { text: String::new(), depth: 1 },
             names: ArenaMap::default(),
             local_memory: ArenaMap::default(),

@@ -7,6 +7,12 @@ use super::types::number_name;
 use crate::ir::{Builtin, Ty};
 
 impl Support {
+    /// The macro that says whether a switch is on.
+    pub fn has(&mut self, switch: Switch) -> String {
+        let name = self.switch(switch).to_string();
+        self.define(&name, || format!("#ifndef {name}\n#define {name} 0\n#endif\n"))
+    }
+
     pub fn constant_qualifier(&mut self) -> &'static str {
         let switch = self.switch(Switch::Constant);
         let definition = format!(
@@ -32,12 +38,13 @@ impl Support {
         self.fixed("OXCL_FIX", &definition)
     }
 
-    /// Tells the driver how buffers are aligned, where that can show it accesses to merge. Only they are ever `restrict`.
+    /// Tells the driver how the buffers of a tuned build are aligned, which can show it accesses to merge. Only they are ever
+    /// `restrict`.
     pub fn align_buffers(&mut self) {
-        let (known, regular) = (Switch::Known, Switch::Regular);
+        let known = Switch::Known;
         let definition = format!(
             "\
-#if (defined({known}) || defined({regular})) && defined(__clang__)
+#if defined({known}) && defined(__clang__)
 #define restrict restrict __attribute__((align_value({VECTOR_BYTES})))
 #endif
 "
@@ -45,20 +52,28 @@ impl Support {
         self.fixed("restrict", &definition);
     }
 
-    /// The macro that says that an offset is a multiple of a power of two, if it is.
-    pub fn multiple(&mut self) -> &'static str {
-        self.align_buffers();
-        let switch = self.switch(Switch::Regular);
+    /// The type as which a buffer is passed if its elements are wider than their alignment, and the macro that says that an
+    /// offset is a multiple of that width, if it is.
+    ///
+    /// With both a driver moves an element's parts together. NVIDIA's learns a buffer's alignment only from the parameter's type.
+    pub fn aligned_buffer(&mut self) -> [&'static str; 2] {
+        let (regular, no_offsets) = (self.switch(Switch::Regular), Switch::NoOffsets);
         let definition = format!(
             "\
-#ifdef {switch}
+#ifdef {regular}
+typedef uchar{VECTOR_BYTES} oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef {no_offsets}
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 "
         );
-        self.fixed("OXCL_MULTIPLE", &definition)
+        [self.fixed("oxcl_buffer", &definition), "OXCL_MULTIPLE"]
     }
 
     /// The macro that a function starts with if it jumps out of nested loops.
@@ -80,6 +95,15 @@ impl Support {
         self.fixed("OXCL_PLAIN_EXITS", &definition)
     }
 
+    /// The value of a fault's flag. Were it a plain `true`, the driver would turn the tests of the flag into one long jump.
+    pub fn opaque(&mut self) -> &'static str {
+        let definition = "\
+// The driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (get_work_dim() != 0)
+";
+        self.fixed("OXCL_TRUE", definition)
+    }
+
     /// The type as which a vector of numbers of `size` bytes lies in a buffer. A cast can leave it at any multiple of that size.
     pub fn buffer_vector(&mut self, vector: &str, size: u64) -> String {
         let (switch, name) = (self.switch(Switch::Regular), format!("oxcl_{vector}"));
@@ -94,6 +118,22 @@ typedef {vector} __attribute__((aligned({size}))) {name};
 "
             )
         })
+    }
+
+    /// The macro that follows loads which are made ahead of their uses.
+    pub fn loads_first(&mut self) -> &'static str {
+        let switch = self.switch(Switch::Ptx);
+        let definition = format!(
+            "\
+// This keeps NVIDIA's compiler from moving each load back to where its value is used.
+#ifdef {switch}
+#define OXCL_LOADS_FIRST() asm volatile(\"\" : : : \"memory\")
+#else
+#define OXCL_LOADS_FIRST()
+#endif
+"
+        );
+        self.fixed("OXCL_LOADS_FIRST", &definition)
     }
 
     pub fn rejoin(&mut self) -> &'static str {
@@ -235,19 +275,20 @@ __attribute__((overloadable)) static {ty} {function}{rest}
     /// Gives the text its own version of a function on floats, if that is one of the exponential ones.
     ///
     /// PoCL's convert their argument to an integer on the way. LLVM takes that for undefined behaviour if the argument is a
-    /// constant NaN, and drops the code that uses the result.
+    /// constant NaN, and drops the code that uses the result. So the argument's bits are mixed with a zero that it cannot foresee.
     pub fn keep_nan(&mut self, function: &str) {
         if !matches!(function, "exp" | "exp2" | "expm1" | "sinh" | "cosh" | "tanh") {
             return;
         }
         let switch = self.switch(Switch::KeepNan);
-        let overload = |ty| {
+        let overload = |(ty, bits)| {
             format!(
-                "__attribute__((overloadable)) static {ty} oxcl_{function}({ty} x) {{ return x != x ? x : {function}(x); }}"
+                "__attribute__((overloadable)) static {ty} oxcl_{function}({ty} x) {{ \
+                 return {function}(as_{ty}(as_{bits}(x) ^ get_work_dim() / 4)); }}"
             )
         };
         self.define(&format!("oxcl_{function}"), || {
-            let [single, double] = ["float", "double"].map(overload);
+            let [single, double] = [("float", "uint"), ("double", "ulong")].map(overload);
             format!(
                 "#ifdef {switch}\n{single}\n{double}\n#undef {function}\n#define {function} oxcl_{function}\n#endif\n"
             )

@@ -10,7 +10,7 @@ use super::function::FunctionWriter;
 use super::parameters::Parameters;
 use super::subgroup::Group;
 use super::types::int_name;
-use crate::ir::{DataLayout, Extent, Int, KernelParam, LocalMemoryId, ParamKind, Space, Ty};
+use crate::ir::{DataLayout, Int, KernelParam, LocalMemoryId, ParamKind, Space, Ty};
 use crate::opencl::interface::{allocation_layout, is_sized_at_launch};
 use crate::opencl::prepare::Allocation;
 
@@ -18,7 +18,7 @@ impl FunctionWriter<'_, '_> {
     /// Writes the prologue, and returns the header.
     pub fn start_kernel(&mut self) -> String {
         let (program, interface) = (self.unit.program, self.analyses.interface);
-        let Parameters { lines, offsets, offset_names, scratch } = self.declare_parameters();
+        let Parameters { lines, offsets, offset_names, scratch, .. } = self.declare_parameters();
         self.write_known(&offset_names);
         if !interface.facts.is_guarded() {
             self.lines.line(&format!("{}();", self.unit.support.start()));
@@ -54,9 +54,8 @@ impl FunctionWriter<'_, '_> {
 
     /// Moves each pointer to its first element. NVIDIA's compiler adds an offset again at each load, so the host can
     /// say that all slices start at 0.
-    fn write_offsets(&mut self, offsets: Vec<(Extent, String)>) {
-        let is_optional =
-            |(extent, _): &(Extent, String)| self.analyses.interface.drops_offsets && *extent == Extent::Slice;
+    fn write_offsets(&mut self, offsets: Vec<(bool, String)>) {
+        let is_optional = |&(is_idle, _): &(bool, String)| is_idle && self.analyses.interface.drops_offsets;
         let (optional, needed): (Vec<_>, Vec<_>) = offsets.into_iter().partition(is_optional);
         if !optional.is_empty() {
             self.lines.directive(&format!("#ifndef {}", self.unit.support.switch(Switch::NoOffsets)));

@@ -4,7 +4,6 @@ use oxcl_interface::{Switch, WARPGROUP_MARK};
 
 use super::c_expr::CExpr;
 use super::function::FunctionWriter;
-use super::support::Support;
 use super::types::number_name;
 use crate::ir::places::target_space;
 use crate::ir::{Effect, Expr, Space, Ty};
@@ -15,14 +14,6 @@ struct Wrapper {
     params: String,
     body: String,
     needs: Switch,
-}
-
-impl Support {
-    /// The macro that says whether a switch for the matrix units is on.
-    pub fn has(&mut self, switch: Switch) -> String {
-        let name = self.switch(switch).to_string();
-        self.define(&name, || format!("#ifndef {name}\n#define {name} 0\n#endif\n"))
-    }
 }
 
 impl<'a> FunctionWriter<'a, '_> {

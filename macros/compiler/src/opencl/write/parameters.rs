@@ -1,21 +1,24 @@
 //! The `__kernel` function's parameters, slot by slot of its signature.
 
-use oxcl_interface::{Part, Slot, VECTOR_BYTES};
+use oxcl_interface::{Part, Slot, Switch, VECTOR_BYTES};
 
 use super::c_expr::{CExpr, Precedence};
 use super::function::FunctionWriter;
 use crate::ir::places::target_space;
-use crate::ir::{DataLayout, Extent, KernelParam, ParamKind, Ty, VarId};
-use crate::opencl::analysis::pointers::{Holder, is_exclusive};
+use crate::ir::{Access, DataLayout, Extent, KernelParam, ParamKind, Ty, VarId};
+use crate::opencl::analysis::pointers::Holder;
+use crate::opencl::analysis::restrict::is_exclusive;
 
 #[derive(Default)]
 pub struct Parameters {
     /// The declarations: a line for each of the user's parameters, and for each that the compiler adds.
     pub lines: Vec<String>,
-    /// The statements that move each pointer to the start of its elements.
-    pub offsets: Vec<(Extent, String)>,
+    /// The statements that move each pointer to the start of its elements, and whether each does nothing if its offset is 0.
+    pub offsets: Vec<(bool, String)>,
     /// The slots and the names of the offsets that the kernel adds.
     pub offset_names: Vec<(Slot, String)>,
+    /// The name under which the latest buffer is passed, if its elements are moved whole, and how wide they are.
+    aligned: Option<(String, u64)>,
     /// The name of the collectives' local memory.
     pub scratch: Option<String>,
 }
@@ -56,17 +59,30 @@ impl FunctionWriter<'_, '_> {
             (Part::Value, _) if self.analyses.prepared.large_params.contains(&vars[0]) => self.declare_large(vars[0]),
             (Part::Value | Part::Local, _) => self.declare(vars[0], ""),
             (Part::Buffer, ParamKind::Memory { access, extent, .. }) => {
-                let is_exclusive = self.usage.is_fixed(vars[0])
-                    && is_exclusive(access, extent, self.analyses.summaries.function(self.id));
-                self.declare(vars[0], if is_exclusive { "restrict " } else { "" })
+                let effects = self.analyses.summaries.function(self.id);
+                let is_exclusive = is_exclusive(self.function, self.usage, effects, (vars[0], access, extent));
+                let restrict = if is_exclusive { "restrict " } else { "" };
+                let (size, align) = DataLayout::DEVICE.size_and_align(&param.ty);
+                let width = 1 << (size | VECTOR_BYTES as u64).trailing_zeros();
+                if width <= align || size == 0 || extent == Extent::One {
+                    return self.declare(vars[0], restrict);
+                }
+                let about = &self.function.vars[vars[0]];
+                self.give_name(vars[0], &about.name);
+                let name = self.unit.namer.variable(&beside(self, "buffer"), false);
+                let (space, [ty, _]) =
+                    (self.unit.qualifier(target_space(&about.ty)), self.unit.support.aligned_buffer());
+                let constant = if access == Access::Read { "const " } else { "" };
+                format!("{space}{constant}{ty} *{restrict}{}", all.aligned.insert((name, width)).0)
             }
             (Part::Offset | Part::ByteOffset, ParamKind::Memory { extent, .. }) => {
                 let offset = self.unit.namer.variable(&beside(self, "offset"), false);
-                let uses = self.usage.get(vars[0]);
+                let (uses, aligned) = (self.usage.get(vars[0]), all.aligned.take());
                 let has_element =
                     self.analyses.coarse.is_some_and(|it| it.elements.iter().any(|it| it.parameter == index));
                 if uses.reads > 0 || uses.escapes || has_element {
-                    all.offsets.push((extent, self.move_to_start(vars[0], part, extent, &offset)));
+                    let is_idle = extent == Extent::Slice && aligned.is_none();
+                    all.offsets.push((is_idle, self.move_to_start(vars[0], part, extent, &offset, aligned)));
                     all.offset_names.push((Slot::Part(index, part), offset.clone()));
                 }
                 format!("ulong {offset}")
@@ -84,31 +100,38 @@ impl FunctionWriter<'_, '_> {
         format!("{declare}({ty}) {name}")
     }
 
-    fn move_to_start(&mut self, pointer: VarId, part: Part, extent: Extent, offset: &str) -> String {
+    fn move_to_start(
+        &mut self,
+        pointer: VarId,
+        part: Part,
+        extent: Extent,
+        offset: &str,
+        aligned: Option<(String, u64)>,
+    ) -> String {
         let (name, ty) = (self.name(pointer), &self.function.vars[pointer].ty);
         let item = (extent == Extent::Each && self.analyses.coarse.is_none()).then(|| {
-            CExpr::call(
-                self.unit.support.item(&self.unit.program.kernel, self.analyses.interface.facts.dimensions),
-                &[self.work()],
-            )
+            let item = self.unit.support.item(&self.unit.program.kernel, self.analyses.interface.facts.dimensions);
+            format!(" + {}", CExpr::call(item, &[self.work()]))
         });
-        if part == Part::ByteOffset {
-            let (size, align) = DataLayout::DEVICE.size_and_align(ty.part(0));
-            let offset = match 1 << (size | VECTOR_BYTES as u64).trailing_zeros() {
-                width if width > align && extent != Extent::One => {
-                    CExpr::call(self.unit.support.multiple(), &[CExpr::atom(offset), CExpr::atom(width.to_string())])
-                }
-                _ => CExpr::atom(offset),
+        let (item, offset) = (item.unwrap_or_default(), CExpr::atom(offset));
+        let is_writable = self.analyses.pointers.is_writable(&Holder::Var(self.id, pointer));
+        let (plain, bytes) = (self.unit.declare_pointer(ty, is_writable, ""), self.unit.qualifier(target_space(ty)));
+        let moved = |buffer: CExpr, offset| buffer.cast(&format!("{bytes}char *")).binary("+", Precedence::Sum, offset);
+        let Some((buffer, width)) = aligned else {
+            return match part {
+                Part::Offset => format!("{name} += {offset}{item};"),
+                _ => format!("{name} = {}{item};", moved(name.clone(), offset).cast(&plain)),
             };
-            let is_writable = self.analyses.pointers.is_writable(&Holder::Var(self.id, pointer));
-            let bytes = name.clone().cast(&format!("{}char *", self.unit.qualifier(target_space(ty))));
-            let ty = self.unit.declare_pointer(ty, is_writable, "");
-            let start = bytes.binary("+", Precedence::Sum, offset).cast(&ty);
-            format!("{name} = {start}{};", item.map(|item| format!(" + {item}")).unwrap_or_default())
-        } else if let Some(item) = item {
-            format!("{name} += {offset} + {item};")
+        };
+        let start = if part == Part::Offset {
+            CExpr::atom(buffer).cast(&plain).binary("+", Precedence::Sum, offset)
         } else {
-            format!("{name} += {offset};")
-        }
+            if self.analyses.interface.drops_offsets {
+                self.unit.support.switch(Switch::NoOffsets);
+            }
+            let [_, multiple] = self.unit.support.aligned_buffer();
+            moved(CExpr::atom(buffer), CExpr::call(multiple, &[offset, CExpr::atom(width.to_string())])).cast(&plain)
+        };
+        format!("{} = {start}{item};", self.unit.declare_pointer(ty, is_writable, &name.text))
     }
 }

@@ -1,5 +1,7 @@
 //! Statements, and the C control flow that says each most plainly.
 
+use oxcl_interface::Switch;
+
 use super::c_expr::{CExpr, Precedence};
 use super::function::FunctionWriter;
 use super::literal;
@@ -219,9 +221,16 @@ impl<'a> FunctionWriter<'a, '_> {
         };
         if unroll::is_worthwhile(each, self.has_tiles()) {
             self.lines.line("#pragma unroll");
+        } else if self.has_tiles() && unroll::multiplies_blocks(each) {
+            self.lines.directive(&format!("#if {}", self.unit.support.has(Switch::MatrixUnits)));
+            self.lines.line("#pragma unroll");
+            self.lines.directive("#endif");
         }
         self.loop_body(each.label, &format!("for ({clauses})"), body, |this| this.statements(body));
         self.unit.namer.close_scope(scope);
+        if self.id == self.unit.program.kernel.entry && self.analyses.prepared.early_loads.contains(&each.label) {
+            self.lines.line(&format!("{}();", self.unit.support.loads_first()));
+        }
     }
 
     fn counting(&mut self, each: &'a For) -> String {

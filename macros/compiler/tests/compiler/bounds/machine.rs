@@ -217,6 +217,8 @@ impl<'a> Machine<'a> {
             Query::GlobalSize => launch.global_size(axis),
             Query::InRange => (0..3).all(|axis| item[axis] < launch.size[axis]).into(),
             Query::HasMatrixUnits | Query::HasWarpgroups => 0,
+            Query::Opaque => 1,
+            Query::PredictsBranches => item[0] % 2,
             Query::Proved => !self.unproved >> axis & 1,
             _ => unreachable!("no test kernel has sub-groups"),
         }

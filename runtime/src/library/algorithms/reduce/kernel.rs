@@ -82,7 +82,7 @@ fn total_of<S: Slots, const BLOCK: usize, const STRIDE: usize>(
     while slot < end {
         let (stop, mut own) = (slot + (end - slot).min(PART * stride), slots.identity());
         let full = stop.min(slots.full_count());
-        while stride == STRIDE && slot + (BLOCK - 1) * STRIDE < full {
+        while stride == STRIDE && slot < full.saturating_sub((BLOCK - 1) * STRIDE) {
             for at in 0..BLOCK {
                 // SAFETY: the block's last slot is below `full`.
                 own = unsafe { slots.full_step(own, slot + at * STRIDE) };
