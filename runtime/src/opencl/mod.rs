@@ -11,6 +11,7 @@ pub mod exchange;
 mod mapped;
 mod oclgrind;
 mod program;
+pub mod ptx;
 mod queue;
 mod quirks;
 mod report;
@@ -25,6 +26,6 @@ pub use event::{Event, Events, Notifier};
 pub use mapped::{InFlight, Mapped, Readback};
 pub use program::{Binder, Kernel, KernelLimits, Program};
 pub use queue::Queue;
-pub use quirks::{MatrixUnits, Quirks, Subgroups, with_warpgroups};
+pub use quirks::{MatrixUnits, Quirks, Subgroups};
 #[cfg(test)]
 pub use report::Report;

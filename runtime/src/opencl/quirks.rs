@@ -1,7 +1,5 @@
 //! All that differs between drivers. This is the only file that knows one from another.
 
-use oxcl_interface::WARPGROUP_MARK;
-
 use super::report::{Report, version_after};
 
 use crate::properties::DeviceKind;
@@ -32,12 +30,16 @@ pub struct Quirks {
     pub moves_conversions: bool,
     /// Whether the driver's exponential functions have undefined behaviour for a NaN that its optimiser can see. PoCL 3.1's do.
     pub loses_constant_nan: bool,
+    /// Whether the driver's assembler gets some tests of a clamped integer wrong. NVIDIA's does for an H100 and a B200.
+    pub miscompares_clamps: bool,
     /// Whether `printf` rounds a `double` to `float` unless its conversion has an `l`. PoCL 3.1's does.
     pub printf_needs_l: bool,
     /// Whether a loop over a slice is faster if the compiler knows that the slice starts its buffer.
     pub offsets_slow_loops: bool,
     /// Whether the driver's optimiser keeps the branches by which clang ends variables' lives on the way out of nested loops.
     pub lifetimes_slow_exits: bool,
+    /// Whether work-items run one after another on a processor for which a branch that is never taken is almost free.
+    pub predicts_branches: bool,
     /// Whether a volatile load or store is atomic and reaches every work-item, as on a CPU of 64 bits.
     pub has_plain_atomics: bool,
     /// Whether `fmin`, `fmax` and the functions that round take many instructions where the processor needs one or two.
@@ -126,9 +128,11 @@ impl Quirks {
             limits_nesting: is_llvmpipe,
             moves_conversions: device.platform == "rusticl",
             loses_constant_nan: is_cpu && pocl.is_some_and(|major| major < 7),
+            miscompares_clamps: device.compute_capability >= Some(9),
             printf_needs_l: pocl.is_some_and(|major| major < 7),
             offsets_slow_loops: is_nvidia,
             lifetimes_slow_exits: is_nvidia,
+            predicts_branches: is_cpu && pocl.is_some(),
             has_plain_atomics: is_cpu && pocl.is_some() && device.address_bits == 64,
             has_slow_library: is_cpu && pocl.is_some(),
             limits_ignore_code: is_nvidia || is_cpu,
@@ -195,15 +199,6 @@ impl MatrixUnits {
             None => Self::Warpgroups,
         }
     }
-}
-
-/// NVIDIA's binary of a program, with its marked instructions in force.
-///
-/// The driver compiles a source for `sm_90`, which lacks them. It takes the same PTX as a binary for `sm_90a`, which has them.
-pub fn with_warpgroups(binary: &[u8]) -> Option<Vec<u8>> {
-    let (head, rest) = str::from_utf8(binary).ok()?.split_once("\n.target sm_90")?;
-    let rest = rest.strip_prefix('a').unwrap_or(rest).replace(WARPGROUP_MARK, "");
-    Some(format!("{head}\n.target sm_90a{rest}").into())
 }
 
 impl Subgroups {

@@ -30,7 +30,7 @@ impl Key {
 
     fn header(self, binary: &[u8]) -> Vec<u8> {
         let (len, hash) = (binary.len() as u64, XxHash3_128::oneshot(binary));
-        [&b"oxcl\0\0\0\x01"[..], &self.0.to_le_bytes(), &len.to_le_bytes(), &hash.to_le_bytes()].concat()
+        [&b"oxcl\0\0\0\x02"[..], &self.0.to_le_bytes(), &len.to_le_bytes(), &hash.to_le_bytes()].concat()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arguments;
+mod build;
 mod cache;
 mod checking;
 mod kernels;
@@ -18,7 +19,6 @@ pub mod tuning;
 mod variant;
 #[cfg(test)]
 mod vendor_tests;
-mod warpgroups;
 
 use std::sync::{Arc, Mutex};
 

@@ -49,7 +49,7 @@ impl Driver {
         if let Some(program) = cache.as_ref().and_then(|cache| self.cached(cache, context, name, source, options)) {
             return Ok(program);
         }
-        let program = super::warpgroups::build(context, name, source, options)?;
+        let program = super::build::program(context, name, source, options)?;
         if let Some(cache) = cache {
             match program.binary(context) {
                 Ok(binary) if binary.is_empty() => {}

@@ -1,6 +1,7 @@
 //! Kernels that are written on `oxcl::tile`.
 
 use half::{bf16, f16};
+use oxcl::__private::Tuning;
 use oxcl::prelude::*;
 use oxcl::tile::{Block, Rows, Scalar, Tile, Transposed};
 use oxcl::{Error, Feature, Kernel, Number, Result, View2};
@@ -62,7 +63,7 @@ where
             let lay_out = |values: &[T], (rows, columns): (usize, usize)| {
                 let shape = if are_transposed { (columns, rows) } else { (rows, columns) };
                 let pitch = (shape.1 + 1).next_multiple_of(unit);
-                let mut all = vec![narrow::<T>(f64::NAN); offset + shape.0 * pitch];
+                let mut all = vec![narrow::<T>(f64::NAN); offset + (shape.0 + 1) * pitch];
                 for (at, &value) in values.iter().enumerate() {
                     let (row, column) = (at / columns, at % columns);
                     all[offset + if are_transposed { column * pitch + row } else { row * pitch + column }] = value;
@@ -115,6 +116,29 @@ fn large_tiles_are_exact_on_matrix_units() -> Result<()> {
     check_products::<bf16, 128, 128, 32, 2, 256>()
 }
 
+#[test]
+fn a_tuned_build_uses_the_matrix_units_as_the_first_does() -> Result<()> {
+    type Product = product<f16, 128, 64, 64, 4, 128>;
+    let dev = device();
+    if !dev.supports(Feature::MatrixUnits) || dev.properties().declared_local_memory < 200 << 10 {
+        not_on_this_device("tuned tiles", "it has no matrix units, or too little local memory");
+        return Ok(());
+    }
+    let (a, mut c) = (dev.upload(&integers::<f16>(1, 128 * 128))?, dev.zeros(128 * 128)?);
+    let (a, work, mut first) = (View2::new(a.slice(..), (128, 128)), Work::groups((2, 1)), None);
+    Tuning::Eager.run(|| {
+        loop {
+            c.fill(f32::NAN)?;
+            Product::launch(dev, work, a, a, false, View2::new(c.slice_mut(..), (128, 128)))?;
+            let found = c.to_vec()?;
+            assert!(found == *first.get_or_insert_with(|| found.clone()));
+            if Product::explain(dev, work, a, a, false, View2::new(c.slice_mut(..), (128, 128)))?.is_settled {
+                return Ok(());
+            }
+        }
+    })
+}
+
 /// `c = (aᵀ × b - its rows' greatest + the position) × bᵀ`, with the greatest of each row too.
 #[kernel((T, M, ITEMS) = [(f32, 32, 64), (f16, 32, 32), (f16, 128, 128)], local_size = ITEMS)]
 fn chained<T: Scalar<Sum = f32>, const M: usize, const ITEMS: usize>(
@@ -142,10 +166,12 @@ fn check_chain<T: Scalar<Sum = f32>, const M: usize, const ITEMS: usize>() -> Re
 where
     chained<T, M, ITEMS>: Kernel,
 {
-    let (dev, m, k) = (device(), M - 3, 29);
+    let (dev, m, k, name) = (device(), M - 3, 29, std::any::type_name::<T>());
     let (x, y) = (integers::<T>(3, k * m), integers::<T>(4, k * 32));
-    let (a, b, mut greatest, mut c) = (dev.upload(&x)?, dev.upload(&y)?, dev.zeros(m + 1)?, dev.zeros(m * k)?);
-    let (a, b) = (View2::new(a.slice(..), (k, m)), View2::new(b.slice(..), (k, 32)));
+    // Rows of NaN follow each operand, so reading one spoils a sum.
+    let upload = |values: &[T]| dev.upload(&[values, &[narrow(f64::NAN); 512]].concat());
+    let (a, b, mut greatest, mut c) = (upload(&x)?, upload(&y)?, dev.zeros(m + 1)?, dev.zeros(m * k)?);
+    let (a, b) = (View2::new(a.slice(..x.len()), (k, m)), View2::new(b.slice(..y.len()), (k, 32)));
     chained::<T, M, ITEMS>::launch(dev, Work::groups(1), a, b, &mut greatest, View2::new(c.slice_mut(..), (m, k)))?;
 
     let (greatest, c) = (greatest.to_vec()?, c.to_vec()?);
@@ -153,10 +179,14 @@ where
         let first: [f64; 32] =
             std::array::from_fn(|at| (0..k).map(|i| widen(x[i * m + row]) * widen(y[i * 32 + at])).sum());
         let most = first.into_iter().fold(f64::MIN, f64::max);
-        assert_eq!(greatest[row + 1].cast::<f64>(), most + 1.0, "in row {row}");
+        assert_eq!(greatest[row + 1].cast::<f64>(), most + 1.0, "in row {row} of {M} of {name}");
         for column in 0..k {
             let term = |at: usize| (first[at] - most + (row + 2 * at) as f64) * widen(y[column * 32 + at]);
-            assert_eq!(c[row * k + column].cast::<f64>(), (0..32).map(term).sum(), "at ({row}, {column})");
+            assert_eq!(
+                c[row * k + column].cast::<f64>(),
+                (0..32).map(term).sum(),
+                "at ({row}, {column}) of {M} rows of {name}"
+            );
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Whole programs, each of which a naive translation to C gets wrong.
 
+mod compared_clamp;
 mod constant_nan;
 mod empty_argument;
 mod large_arguments;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::super::cache::{Cache, Key};
-use super::super::{Driver, Recipe};
+use super::super::{Driver, Recipe, build};
 use super::candidate::{Candidate, Form};
 use super::contest::Contest;
 use super::history::{self, Entry};
@@ -101,7 +101,7 @@ impl Built {
     fn new(context: &Context, name: &str, entry: &str, recipe: &Recipe) -> Result<Self> {
         let start = std::time::Instant::now();
         log::debug!("starting a tuned build of `{name}`");
-        let program = Program::from_source(context, name, recipe.source, &recipe.options)?;
+        let program = build::program(context, name, recipe.source, &recipe.options)?;
         let kernel = Arc::new(program.kernel(context, name, entry)?);
         log::info!("made a tuned build of `{name}` in {:.1?}", start.elapsed());
         Ok(Self { program, kernel })
