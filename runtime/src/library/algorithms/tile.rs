@@ -48,10 +48,21 @@ pub fn part_mut<T>(all: &mut [T], start: usize, len: usize) -> &mut [T] {
 /// The elements of `tile` at `first` and every `stride` after it, and `pad` for those past its end.
 pub fn column<T: Copy, const ROWS: usize>(tile: &[T], first: usize, stride: usize, pad: T) -> [T; ROWS] {
     let (rest, mut all) = (part(tile, first, ROWS * stride), [pad; ROWS]);
-    for row in 0..ROWS {
-        if let Some(&element) = rest.get(row * stride) {
-            all[row] = element;
+    let mut load = || {
+        for row in 0..ROWS {
+            if let Some(&element) = rest.get(row * stride) {
+                all[row] = element;
+            }
         }
+    };
+    #[expect(
+        clippy::if_same_then_else,
+        reason = "in the first copy, which all but the last tile run, a driver drops the tests"
+    )]
+    if rest.len() > (ROWS - 1) * stride {
+        load()
+    } else {
+        load()
     }
     all
 }

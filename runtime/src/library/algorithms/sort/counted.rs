@@ -2,7 +2,7 @@
 
 use oxcl::prelude::*;
 
-use super::digit::{Digit, RADIX, Values};
+use super::digit::{Digit, RADIX, Values, carry};
 use super::tile::{Places, scatter_tile, tile_len};
 use crate::library::algorithms::tile::{GROUP, part, put};
 
@@ -11,6 +11,7 @@ pub struct Known(pub usize);
 
 impl Places for Known {
     type Index = usize;
+    const TILE_BYTES: usize = 16 << 10;
 
     fn announce(&mut self, _: u32) {}
 
@@ -67,13 +68,16 @@ pub fn scatter_chunks<K: oxcl::Integer, const ITEMS: usize>(
             let to = next[digit.of(key)];
             next[digit.of(key)] += 1;
             put(out, to, key);
-            values.carry(first + at, to);
+            if values.width > 0 {
+                carry(values.words, first + at, values.words_out, to, values.width);
+                carry(values.bytes, first + at, values.bytes_out, to, values.width);
+            }
         }
     } else {
         let (mut places, mut start) = (Known(start_of(local_id(0))), first);
         while start < keys.len().min(first + chunk) {
             scatter_tile(keys, start, digit, out, &mut values, &mut places);
-            start += tile_len(K::BITS);
+            start += const { tile_len::<K, Known>() };
         }
     }
 }

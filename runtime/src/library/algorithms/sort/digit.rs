@@ -3,7 +3,7 @@
 use oxcl::Integer;
 
 use crate::library::algorithms::bits::Order;
-use crate::library::algorithms::tile::put;
+use crate::library::algorithms::tile::{part, part_mut};
 
 /// How many values a digit has. A group has one work-item for each.
 pub const RADIX: usize = 256;
@@ -33,15 +33,9 @@ pub struct Values<'a> {
     pub width: usize,
 }
 
-impl Values<'_> {
-    pub fn carry(&mut self, from: usize, to: usize) {
-        for within in 0..self.width {
-            let (from, to) = (from * self.width + within, to * self.width + within);
-            if let Some(&word) = self.words.get(from) {
-                put(self.words_out, to, word);
-            } else if let Some(&byte) = self.bytes.get(from) {
-                put(self.bytes_out, to, byte);
-            }
-        }
+/// Copies value number `from` to number `to`, if there is such a value.
+pub fn carry<W: Copy>(parts: &[W], from: usize, out: &mut [W], to: usize, width: usize) {
+    for (out, &part) in part_mut(out, to * width, width).iter_mut().zip(part(parts, from * width, width)) {
+        *out = part;
     }
 }

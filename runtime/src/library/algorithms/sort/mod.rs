@@ -6,9 +6,9 @@ pub(super) mod key;
 mod sweep;
 mod tile;
 
-use counted::{count_digits, scatter_chunks};
+use counted::{Known, count_digits, scatter_chunks};
 use digit::{Digit, RADIX, Values};
-use sweep::{COUNTED, MAX_KEYS, count_all_digits, start_digits, sweep_tiles};
+use sweep::{COUNTED, LookBack, MAX_KEYS, count_all_digits, start_digits, sweep_tiles};
 use tile::tile_len;
 
 use super::arguments::same_length;
@@ -97,7 +97,7 @@ where
     let dev = &keys.device().clone();
     let chunk =
         keys.len().div_ceil(dev.properties().compute_units * CHUNKS_PER_UNIT).max(MIN_CHUNK_BYTES / size_of::<K>());
-    let chunk = chunk.next_multiple_of(tile_len(K::BITS));
+    let chunk = chunk.next_multiple_of(tile_len::<K, Known>());
     let chunks = keys.len().div_ceil(chunk);
     let (mut counts, mut starts) = (dev.uninit(chunks * RADIX)?, dev.uninit(chunks * RADIX)?);
     back_and_forth(keys, values, order, passes, |Pass { digit, keys, out, values }| {
@@ -112,15 +112,14 @@ where
     count_all_digits<K>: Kernel,
     sweep_tiles<K>: Kernel,
 {
-    let (dev, tiles) = (&keys.device().clone(), keys.len().div_ceil(tile_len(K::BITS)));
+    let (dev, tiles) = (&keys.device().clone(), keys.len().div_ceil(tile_len::<K, LookBack>()));
     let (mut starts, mut states) = (dev.uninit(size_of::<K>() * RADIX)?, dev.uninit(tiles * RADIX)?);
     starts.fill(0)?;
     count_all_digits::<K>::launch(dev, Work::groups(keys.len().div_ceil(COUNTED)), &keys, order, &mut starts)?;
     start_digits::launch(dev, starts.len(), &mut starts)?;
     back_and_forth(keys, values, order, passes, |Pass { digit, keys, out, values }| {
         states.fill(0)?;
-        let (work, starts) = (Work::groups(tiles), starts.slice(digit.shift as usize / 8 * RADIX..));
-        sweep_tiles::<K>::launch(dev, work, keys, &mut states, digit, starts, out, values)
+        sweep_tiles::<K>::launch(dev, Work::groups(tiles), keys, &mut states, digit, &starts, out, values)
     })
 }
 

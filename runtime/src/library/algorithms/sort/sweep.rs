@@ -32,6 +32,8 @@ impl LookBack<'_> {
 
 impl Places for LookBack<'_> {
     type Index = u32;
+    /// Every device that can look back has 48 KiB.
+    const TILE_BYTES: usize = 32 << 10;
 
     fn announce(&mut self, count: u32) {
         self.publish(OWN | count);
@@ -111,6 +113,7 @@ pub fn sweep_tiles<K: oxcl::Integer>(
     out: &mut [K],
     mut values: Values<'_>,
 ) {
-    let mut places = LookBack { states, start: starts.get(local_id(0)).map_or(0, |&start| start) };
-    scatter_tile(keys, group_id(0) * tile_len(K::BITS), digit, out, &mut values, &mut places);
+    let start = starts.get(digit.shift as usize / 8 * RADIX + local_id(0)).map_or(0, |&start| start);
+    let mut places = LookBack { states, start };
+    scatter_tile(keys, group_id(0) * const { tile_len::<K, LookBack>() }, digit, out, &mut values, &mut places);
 }

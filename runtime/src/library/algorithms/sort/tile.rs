@@ -3,12 +3,16 @@
 use oxcl::prelude::*;
 use oxcl::{Integer, Number};
 
-use super::digit::{Digit, RADIX, Values};
-use crate::library::algorithms::tile::{GROUP, column, part, part_mut, put};
+use super::digit::{Digit, RADIX, Values, carry};
+use crate::library::algorithms::tile::{GROUP, column, part, put};
 
 /// The items that rank keys together, a row at a time. On NVIDIA's devices they are a sub-group.
 const TEAM: usize = 32;
 const TEAMS: usize = GROUP / TEAM;
+/// The rows that are ranked at once.
+const LAG: usize = 2;
+/// The rows that leave together. Loads that decide where a store goes stay in order, so those of several rows must come first.
+const BATCH: usize = 4;
 
 /// A counter for each digit in each team.
 type Counters = [Atomic<u32>; TEAMS * RADIX];
@@ -17,41 +21,21 @@ type Counters = [Atomic<u32>; TEAMS * RADIX];
 pub trait Places {
     /// The type of a place. The narrower it is, the faster.
     type Index: Integer;
+    /// The local memory that a tile's keys may take: 16 or 32 KiB. The larger tile has longer runs, which are faster to write.
+    const TILE_BYTES: usize;
 
     /// Tells how many keys of the digit this tile has. It is called as early as it can be.
     fn announce(&mut self, count: u32);
     fn claim(&mut self, count: u32) -> Self::Index;
 }
 
-/// The keys in a tile, which takes at most 16 KiB.
-pub const fn tile_len(key_bits: u32) -> usize {
-    match key_bits {
-        ..=32 => GROUP * 16,
-        64 => GROUP * 8,
-        _ => GROUP * 4,
-    }
+/// The keys in a tile. Each has room for a word, since its value passes through the same memory.
+pub const fn tile_len<K: Integer, P: Places>() -> usize {
+    P::TILE_BYTES / if K::BITS < 32 { 4 } else { K::BITS as usize / 8 }
 }
 
 /// Moves the tile of `keys` that begins at `start`.
-pub fn scatter_tile<K: Integer>(
-    keys: &[K],
-    start: usize,
-    digit: Digit<K>,
-    out: &mut [K],
-    values: &mut Values,
-    places: &mut impl Places,
-) {
-    if K::BITS <= 32 {
-        scatter::<K, _, { tile_len(32) }, { tile_len(32) / GROUP }>(keys, start, digit, out, values, places);
-    } else if K::BITS == 64 {
-        scatter::<K, _, { tile_len(64) }, { tile_len(64) / GROUP }>(keys, start, digit, out, values, places);
-    } else {
-        scatter::<K, _, { tile_len(128) }, { tile_len(128) / GROUP }>(keys, start, digit, out, values, places);
-    }
-}
-
-#[device]
-fn scatter<K: Integer, P: Places, const TILE: usize, const ROWS: usize>(
+pub fn scatter_tile<K: Integer, P: Places>(
     keys: &[K],
     start: usize,
     digit: Digit<K>,
@@ -59,27 +43,39 @@ fn scatter<K: Integer, P: Places, const TILE: usize, const ROWS: usize>(
     values: &mut Values,
     places: &mut P,
 ) {
-    let (keys, me) = (part(keys, start, TILE), local_id(0));
-    let place = |row: usize| (me / TEAM * ROWS + row) * TEAM + me % TEAM;
-    // The last tile is padded with the greatest key, which lands past the end of `out` and is not written.
-    let own: [K; ROWS] = column(keys, place(0), TEAM, digit.order.bits(K::MAX));
+    if const { tile_len::<K, P>() == 32 * GROUP } {
+        scatter::<K, P, 32, { 32 * GROUP }>(keys, start, digit, out, values, places);
+    } else if const { tile_len::<K, P>() == 16 * GROUP } {
+        scatter::<K, P, 16, { 16 * GROUP }>(keys, start, digit, out, values, places);
+    } else if const { tile_len::<K, P>() == 8 * GROUP } {
+        scatter::<K, P, 8, { 8 * GROUP }>(keys, start, digit, out, values, places);
+    } else {
+        scatter::<K, P, 4, { 4 * GROUP }>(keys, start, digit, out, values, places);
+    }
+}
 
+#[device]
+fn scatter<K: Integer, P: Places, const ROWS: usize, const TILE: usize>(
+    keys: &[K],
+    start: usize,
+    Digit { order, shift }: Digit<K>,
+    out: &mut [K],
+    values: &mut Values,
+    places: &mut P,
+) {
+    let (me, digit_of) = (local_id(0), |key: K| usize::from((key >> shift).cast::<u8>()));
+    let first = me / TEAM * ROWS * TEAM + me % TEAM;
+    // The last tile is padded with the greatest key, which lands past the end of `out` and is not written.
+    let mut own: [K; ROWS] = column(part(keys, start, TILE), first, TEAM, order.bits(K::MAX));
+
+    // The keys are counted before they are ranked, so that later tiles do not wait for the ranking.
     #[local]
     let counters: Counters;
-    let mut slots = [0u32; ROWS];
-    if subgroup::size() == TEAM {
-        for row in 0..ROWS {
-            slots[row] = rank_by_votes(&counters, digit.of(own[row]) as u32);
-        }
-        barrier();
-    } else {
-        #[local]
-        let marks: Counters;
-        for row in 0..ROWS {
-            slots[row] = rank_by_marks(&counters, &marks, digit.of(own[row]));
-        }
+    for row in 0..ROWS {
+        own[row] = order.key(own[row]);
+        counters[me / TEAM * RADIX + digit_of(own[row])].fetch_add(1);
     }
-
+    barrier();
     let mut count = 0;
     for team in 0..TEAMS {
         count += counters[team * RADIX + me].load();
@@ -94,10 +90,23 @@ fn scatter<K: Integer, P: Places, const TILE: usize, const ROWS: usize>(
     }
     barrier();
 
+    let mut slots = [0u32; ROWS];
+    if subgroup::size() == TEAM {
+        for row in 0..ROWS {
+            // This is 0. Without the dependence, NVIDIA's compiler takes all the votes first, and runs out of registers.
+            let zero = if row < LAG { next } else { slots[(row - LAG) % ROWS] } >> 16;
+            slots[row] = rank_by_votes(&counters, digit_of(own[row]) as u32 | zero);
+        }
+    } else {
+        #[local]
+        let marks: Counters;
+        for row in 0..ROWS {
+            slots[row] = rank_by_marks(&counters, &marks, digit_of(own[row]));
+        }
+    }
     #[local]
     let mut sorted: [K; TILE] = uninit();
     for row in 0..ROWS {
-        slots[row] += counters[me / TEAM * RADIX + digit.of(own[row]) % RADIX].load();
         sorted[slots[row] as usize % TILE] = own[row];
     }
     // From a slot to its place in the output.
@@ -106,57 +115,53 @@ fn scatter<K: Integer, P: Places, const TILE: usize, const ROWS: usize>(
     shifts[me] = places.claim(count).wrapping_sub(first_slot.cast());
     barrier();
 
-    let target = |slot: usize, digit: usize| shifts[digit % RADIX].wrapping_add(slot.cast()).cast::<usize>();
-    let out = part_mut(out, 0, P::Index::MAX.cast());
-    for row in 0..ROWS {
-        let key = sorted[row * GROUP + me];
-        put(out, target(row * GROUP + me, digit.of(key)), key);
-    }
-    if values.width == 0 {
-        return;
+    let target = |slot: usize, digit: usize| shifts[digit % RADIX].wrapping_add(slot.cast());
+    let mut targets = [P::Index::ZERO; ROWS];
+    for batch in 0..ROWS / BATCH {
+        let keys: [K; BATCH] = std::array::from_fn(|at| sorted[(batch * BATCH + at) * GROUP + me]);
+        for at in 0..BATCH {
+            targets[batch * BATCH + at] = target((batch * BATCH + at) * GROUP + me, digit_of(keys[at]));
+        }
+        for at in 0..BATCH {
+            put(out, targets[batch * BATCH + at].cast(), order.bits(keys[at]));
+        }
     }
 
-    // The values take the same way, a word at a time. Keeping the targets would take too many registers.
-    #[local]
-    let mut digits: [u8; TILE] = uninit();
-    for row in 0..ROWS {
-        digits[row * GROUP + me] = digit.of(sorted[row * GROUP + me]) as u8;
-    }
-    let (first, target) = (start + place(0), |slot: usize| target(slot, digits[slot].into()));
-    if values.words.is_empty() {
-        carry::<_, TILE, ROWS>(values.bytes, values.bytes_out, values.width, first, &slots, target);
-    } else {
-        carry::<_, TILE, ROWS>(values.words, values.words_out, values.width, first, &slots, target);
-    }
-}
-
-/// Moves this item's values, the first of which is number `first`, to their `slots` and from there to `out`.
-#[device]
-fn carry<W: Integer, const TILE: usize, const ROWS: usize>(
-    parts: &[W],
-    out: &mut [W],
-    width: usize,
-    first: usize,
-    slots: &[u32; ROWS],
-    target: impl Fn(usize) -> usize,
-) {
-    for within in 0..width {
+    let Values { words, bytes, width, .. } = *values;
+    if width > 1 || !bytes.is_empty() {
+        // Such values would take too many registers, so each slot learns where its own is, and fetches it.
         #[local]
-        let mut staged: [W; TILE] = uninit();
-        let own: [W; ROWS] = column(parts, first * width + within, TEAM * width, W::ZERO);
+        let mut digits: [u8; TILE] = uninit();
+        for slot in (me..TILE).step_by(GROUP) {
+            digits[slot] = digit_of(sorted[slot]) as u8;
+        }
+        #[local]
+        let mut sources: [u16; TILE] = uninit();
+        for row in 0..ROWS {
+            sources[slots[row] as usize % TILE] = (first + row * TEAM) as u16;
+        }
+        barrier();
+        for slot in (me..TILE).step_by(GROUP) {
+            let (from, to) = (start + usize::from(sources[slot]), target(slot, digits[slot].into()).cast());
+            carry(words, from, values.words_out, to, width);
+            carry(bytes, from, values.bytes_out, to, width);
+        }
+    } else if width == 1 {
+        // Words take the same way as their keys.
+        let own: [u32; ROWS] = column(part(words, start, TILE), first, TEAM, 0);
+        #[local]
+        let mut staged: [u32; TILE] = uninit();
         for row in 0..ROWS {
             staged[slots[row] as usize % TILE] = own[row];
         }
         barrier();
         for row in 0..ROWS {
-            let slot = row * GROUP + local_id(0);
-            put(out, target(slot) * width + within, staged[slot]);
+            put(values.words_out, targets[row].cast(), staged[row * GROUP + me]);
         }
-        barrier();
     }
 }
 
-/// How many keys of this team came before this one with the same digit.
+/// The slot of a key, which follows those of the team's earlier keys with the same digit.
 fn rank_by_votes(counters: &Counters, digit: u32) -> u32 {
     let agreeing =
         |bit: u32| subgroup::ballot(digit & 1 << bit != 0) as u32 ^ if digit & 1 << bit == 0 { u32::MAX } else { 0 };
