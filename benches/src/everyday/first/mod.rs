@@ -7,6 +7,8 @@ mod life;
 mod lighten;
 mod nearest;
 mod power;
+mod shrink;
+mod sobel;
 
 pub const KERNELS: super::Kernels = &[
     ("blur", blur::run),
@@ -16,4 +18,6 @@ pub const KERNELS: super::Kernels = &[
     ("lighten", lighten::run),
     ("fir", fir::run),
     ("bounce", bounce::run),
+    ("sobel", sobel::run),
+    ("shrink", shrink::run),
 ];
