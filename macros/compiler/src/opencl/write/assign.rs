@@ -18,6 +18,9 @@ pub fn is_left_unset(value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Undefined) && (is_array(&value.ty) || value.ty.device_size() > MAX_CLEARED_BYTES)
 }
 
+/// A vector with no more lanes is listed lane by lane. PoCL optimises worse around `vload` and `vstore`, which it links in late.
+const MAX_LISTED_LANES: u64 = 4;
+
 impl<'a> FunctionWriter<'a, '_> {
     pub fn assign(&mut self, place: &'a Expr, value: &'a Expr) {
         if let Some(var) = place.as_var().filter(|&var| self.is_initialising(Some(var))) {
@@ -130,17 +133,28 @@ impl<'a> FunctionWriter<'a, '_> {
                     let parts = &parts[(at * lanes) as usize..][..lanes as usize];
                     CExpr::call(&format!("({vector})"), &parts.iter().map(|part| self.exact(part)).collect::<Vec<_>>())
                 }
+                _ if how.is_store && !how.is_value_aligned && lanes <= MAX_LISTED_LANES => {
+                    let parts = Vec::from_iter((0..lanes).map(|lane| self.place(value).subscript(at * lanes + lane)));
+                    CExpr::call(&format!("({vector})"), &parts)
+                }
                 _ if how.is_store && !how.is_value_aligned => {
                     CExpr::call(&format!("vload{lanes}"), &[index.clone(), self.place(value)])
                 }
                 _ => self.place(value).cast(&format!("__global const {in_memory} *")).subscript(at),
             };
-            self.lines.line(&match how.is_store {
+            let line = match how.is_store {
                 true => {
                     format!("{} = {source};", target.clone().cast(&format!("__global {in_memory} *")).subscript(at))
                 }
+                false if lanes <= MAX_LISTED_LANES => {
+                    let name = self.unit.namer.variable("vector", false);
+                    self.lines.line(&format!("const {vector} {name} = {source};"));
+                    let part = |lane| format!("{} = {name}.s{lane};", target.clone().subscript(at * lanes + lane));
+                    Vec::from_iter((0..lanes).map(part)).join(" ")
+                }
                 false => format!("{};", CExpr::call(&format!("vstore{lanes}"), &[source, index, target.clone()])),
-            });
+            };
+            self.lines.line(&line);
         }
     }
 }

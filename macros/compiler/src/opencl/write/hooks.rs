@@ -97,11 +97,14 @@ typedef uchar oxcl_buffer;
 
     /// The value of a fault's flag. Were it a plain `true`, the driver would turn the tests of the flag into one long jump.
     pub fn opaque(&mut self) -> &'static str {
-        let definition = "\
-// The driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
-#define OXCL_TRUE (get_work_dim() != 0)
-";
-        self.fixed("OXCL_TRUE", definition)
+        let is_cpu = self.has(Switch::PredictsBranches);
+        let definition = format!(
+            "\
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE ({is_cpu} || get_work_dim() != 0)
+"
+        );
+        self.fixed("OXCL_TRUE", &definition)
     }
 
     /// The type as which a vector of numbers of `size` bytes lies in a buffer. A cast can leave it at any multiple of that size.
