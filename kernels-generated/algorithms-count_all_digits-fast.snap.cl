@@ -4,7 +4,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -47,8 +47,10 @@ __kernel void count_all_digits_u32(
 #endif
     OXCL_START();
     __local uint own[8][256];
+#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     counts += counts_offset;
+#endif
 
     const int keys_len32 = (int)keys_len;
     const int counts_len32 = (int)counts_len;
@@ -81,7 +83,8 @@ __kernel void count_all_digits_u32(
     while (at < value_len_3) {
         uint run[4];
         if ((size_t)((__global const uint (*)[4])part_u32)[at] % 16 == 0) {
-            vstore4(((__global const uint4 *)((__global const uint (*)[4])part_u32)[at])[0], 0, run);
+            const uint4 vector = ((__global const uint4 *)((__global const uint (*)[4])part_u32)[at])[0];
+            run[0] = vector.s0; run[1] = vector.s1; run[2] = vector.s2; run[3] = vector.s3;
         } else {
             #pragma unroll
             for (int k = 0; k < 4; k++) run[k] = ((__global const uint (*)[4])part_u32)[at][k];

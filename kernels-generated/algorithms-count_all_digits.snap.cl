@@ -4,7 +4,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -61,8 +61,10 @@ __kernel void count_all_digits_u32(
 #endif
     OXCL_START();
     __local uint own[8][256];
+#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     counts += counts_offset;
+#endif
 
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     ulong i = get_local_id(0);
@@ -93,7 +95,8 @@ __kernel void count_all_digits_u32(
     while (at < value_len_3) {
         uint run[4];
         if ((size_t)((__global const uint (*)[4])part_u32)[at] % 16 == 0) {
-            vstore4(((__global const uint4 *)((__global const uint (*)[4])part_u32)[at])[0], 0, run);
+            const uint4 vector = ((__global const uint4 *)((__global const uint (*)[4])part_u32)[at])[0];
+            run[0] = vector.s0; run[1] = vector.s1; run[2] = vector.s2; run[3] = vector.s3;
         } else {
             #pragma unroll
             for (int k = 0; k < 4; k++) run[k] = ((__global const uint (*)[4])part_u32)[at][k];

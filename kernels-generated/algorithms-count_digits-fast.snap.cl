@@ -9,7 +9,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -62,8 +62,10 @@ __kernel void count_digits_u32_256(
 #endif
     OXCL_START();
     __local uint own[256];
+#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     counts += counts_offset;
+#endif
 
     const int keys_len32 = (int)keys_len;
     const int start = (int)min(get_group_id(0) * chunk, keys_len);

@@ -9,7 +9,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -89,8 +89,10 @@ __kernel void count_digits_u32_256(
     OXCL_START();
     __local uint own[256];
     __local uint group_failed[2];
+#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     counts += counts_offset;
+#endif
 
     uint turn = 0;
     if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {

@@ -1,11 +1,13 @@
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -18,6 +20,10 @@ typedef struct {
 } oxcl_fault;
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
+
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
 
 // This loop never runs. It keeps PoCL 7 from repeating loads after barriers.
 #ifdef OXCL_KEEP_LOADS
@@ -74,7 +80,8 @@ static void for_each_bin_u8(__global const uchar *before, ulong before_len, __gl
     while (at < part_len) {
         uint items[4];
         if ((size_t)part[at] % 16 == 0) {
-            vstore4(((__global const uint4 *)part[at])[0], 0, items);
+            const uint4 vector = ((__global const uint4 *)part[at])[0];
+            items[0] = vector.s0; items[1] = vector.s1; items[2] = vector.s2; items[3] = vector.s3;
         } else {
             #pragma unroll
             for (int k = 0; k < 4; k++) items[k] = part[at][k];
@@ -123,7 +130,7 @@ static void for_each_bin_u8(__global const uchar *before, ulong before_len, __gl
 __attribute__((reqd_work_group_size(256, 1, 1)))
 __kernel void count_few_u8(
     __global const uchar *restrict before, ulong before_offset, ulong before_len,
-    __global const uint (*restrict body)[4], ulong body_offset, ulong body_len,
+    __global const oxcl_buffer *restrict body_buffer, ulong body_offset, ulong body_len,
     __global const uchar *restrict after, ulong after_offset, ulong after_len,
     __global uint *counts, ulong counts_offset, ulong counts_len,
     oxcl_work work,
@@ -135,10 +142,13 @@ __kernel void count_few_u8(
 #endif
     OXCL_START();
     __local uint slots[4096];
+#ifndef OXCL_NO_OFFSETS
     before += before_offset;
-    body = (__global const uint (*)[4])((__global char *)body + OXCL_MULTIPLE(body_offset, 16));
     after += after_offset;
     counts += counts_offset;
+#endif
+    __global const uint (*body)[4] = (__global const uint (*)[4])((__global char *)body_buffer
+        + OXCL_MULTIPLE(body_offset, 16));
 
     const int counts_len32 = (int)counts_len;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -1,11 +1,13 @@
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -19,6 +21,10 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
+
 // This loop never runs. It keeps PoCL 7 from repeating loads after barriers.
 #ifdef OXCL_KEEP_LOADS
 #define OXCL_START() for (volatile int oxcl_never = 0; oxcl_never;) { barrier(CLK_LOCAL_MEM_FENCE); \
@@ -26,6 +32,13 @@ typedef struct {
 #else
 #define OXCL_START()
 #endif
+
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
 
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
 #ifdef POCL_DEVICE_ADDRESS_BITS
@@ -60,7 +73,7 @@ static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
 __attribute__((reqd_work_group_size(256, 1, 1)))
 __kernel void count_many_u32(
     __global const uint *restrict before, ulong before_offset, ulong before_len,
-    __global const uint (*restrict body)[4], ulong body_offset, ulong body_len,
+    __global const oxcl_buffer *restrict body_buffer, ulong body_offset, ulong body_len,
     __global const uint *restrict after, ulong after_offset, ulong after_len,
     __global uint *counts, ulong counts_offset, ulong counts_len,
     oxcl_work work,
@@ -74,16 +87,20 @@ __kernel void count_many_u32(
     __local uint owners[2048];
     __local uint slots[2048];
     __local uint group_failed[2];
+#ifndef OXCL_NO_OFFSETS
     before += before_offset;
-    body = (__global const uint (*)[4])((__global char *)body + OXCL_MULTIPLE(body_offset, 16));
     after += after_offset;
     counts += counts_offset;
+#endif
+    __global const uint (*body)[4] = (__global const uint (*)[4])((__global char *)body_buffer
+        + OXCL_MULTIPLE(body_offset, 16));
 
     uint turn = 0;
     if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
         group_failed[0] = 0;
         group_failed[1] = 0;
     }
+    bool failed = false;
     const int before_len32 = (int)before_len;
     const int body_len32 = (int)body_len;
     const int counts_len32 = (int)counts_len;
@@ -121,7 +138,8 @@ __kernel void count_many_u32(
     while (at < part_len) {
         uint items[4];
         if ((size_t)part[at] % 16 == 0) {
-            vstore4(((__global const uint4 *)part[at])[0], 0, items);
+            const uint4 vector = ((__global const uint4 *)part[at])[0];
+            items[0] = vector.s0; items[1] = vector.s1; items[2] = vector.s2; items[3] = vector.s3;
         } else {
             #pragma unroll
             for (int k = 0; k < 4; k++) items[k] = part[at][k];
@@ -141,16 +159,18 @@ __kernel void count_many_u32(
                 if (owner == tag) {
                     atomic_add(&slots[slot], 1u);
                 } else {
-                    if (bin >= (uint)counts_len32) {
-                        oxcl_fail(fault, 1, counts_len, bin);
-                        atomic_xchg(&group_failed[turn], 1u);
-                        goto done;
-                    }
+                    if (bin >= (uint)counts_len32) { oxcl_fail(fault, 1, counts_len, bin); failed = OXCL_TRUE; break; }
                     atomic_add(&counts[bin], 1u);
                 }
             }
+            if (failed) break;
         }
+        if (failed) break;
         at = at + GROUP;
+    }
+    if (failed) {
+        atomic_xchg(&group_failed[turn], 1u);
+        goto done;
     }
     int value_tag;
     __global const uint *value;

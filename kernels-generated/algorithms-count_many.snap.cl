@@ -1,16 +1,25 @@
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+
 typedef struct {
     uint site, unused;
     ulong item[3], values[4];
 } oxcl_fault;
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -18,6 +27,10 @@ typedef struct {
 } oxcl_work;
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
+
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
 
 // This loop never runs. It keeps PoCL 7 from repeating loads after barriers.
 #ifdef OXCL_KEEP_LOADS
@@ -81,7 +94,8 @@ static void for_each_bin_u32(__global const uint *before, ulong before_len, __gl
     while (at < part_len) {
         uint items[4];
         if ((size_t)part[at] % 16 == 0) {
-            vstore4(((__global const uint4 *)part[at])[0], 0, items);
+            const uint4 vector = ((__global const uint4 *)part[at])[0];
+            items[0] = vector.s0; items[1] = vector.s1; items[2] = vector.s2; items[3] = vector.s3;
         } else {
             #pragma unroll
             for (int k = 0; k < 4; k++) items[k] = part[at][k];
@@ -101,13 +115,20 @@ static void for_each_bin_u32(__global const uint *before, ulong before_len, __gl
                 if (owner == tag) {
                     atomic_add(&visit_slots[slot], 1u);
                 } else {
-                    if (bin >= visit_counts_len) { oxcl_fail(fault, 1, visit_counts_len, bin); *failed = true; return; }
+                    if (bin >= visit_counts_len) {
+                        oxcl_fail(fault, 1, visit_counts_len, bin);
+                        *failed = OXCL_TRUE;
+                        break;
+                    }
                     atomic_add(&visit_counts[bin], 1u);
                 }
             }
+            if (*failed) break;
         }
+        if (*failed) break;
         at += GROUP;
     }
+    if (*failed) return;
     int value_tag;
     __global const uint *value;
     if (get_global_id(0) < before_len) {
@@ -143,7 +164,7 @@ static void for_each_bin_u32(__global const uint *before, ulong before_len, __gl
         if (owner == tag) {
             atomic_add(&visit_slots[slot], 1u);
         } else {
-            if (bin >= visit_counts_len) { oxcl_fail(fault, 1, visit_counts_len, bin); *failed = true; return; }
+            if (bin >= visit_counts_len) { oxcl_fail(fault, 1, visit_counts_len, bin); *failed = OXCL_TRUE; return; }
             atomic_add(&visit_counts[bin], 1u);
         }
     }
@@ -152,7 +173,7 @@ static void for_each_bin_u32(__global const uint *before, ulong before_len, __gl
 __attribute__((reqd_work_group_size(256, 1, 1)))
 __kernel void count_many_u32(
     __global const uint *restrict before, ulong before_offset, ulong before_len,
-    __global const uint (*restrict body)[4], ulong body_offset, ulong body_len,
+    __global const oxcl_buffer *restrict body_buffer, ulong body_offset, ulong body_len,
     __global const uint *restrict after, ulong after_offset, ulong after_len,
     __global uint *counts, ulong counts_offset, ulong counts_len,
     oxcl_work work,
@@ -166,10 +187,13 @@ __kernel void count_many_u32(
     __local uint owners[2048];
     __local uint slots[2048];
     __local uint group_failed[2];
+#ifndef OXCL_NO_OFFSETS
     before += before_offset;
-    body = (__global const uint (*)[4])((__global char *)body + OXCL_MULTIPLE(body_offset, 16));
     after += after_offset;
     counts += counts_offset;
+#endif
+    __global const uint (*body)[4] = (__global const uint (*)[4])((__global char *)body_buffer
+        + OXCL_MULTIPLE(body_offset, 16));
 
     uint turn = 0;
     if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {

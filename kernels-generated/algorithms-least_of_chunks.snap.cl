@@ -4,7 +4,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -55,7 +55,8 @@ static uint Runs_full_step_u32_u32_0(const Runs_u32_u32_0 *self, uint total, ulo
     __global const uint *const pointer = self->x.start;
     uint run[4];
     if ((size_t)((__global const uint (*)[4])pointer)[slot] % 16 == 0) {
-        vstore4(((__global const uint4 *)((__global const uint (*)[4])pointer)[slot])[0], 0, run);
+        const uint4 vector = ((__global const uint4 *)((__global const uint (*)[4])pointer)[slot])[0];
+        run[0] = vector.s0; run[1] = vector.s1; run[2] = vector.s2; run[3] = vector.s3;
     } else {
         #pragma unroll
         for (int k = 0; k < 4; k++) run[k] = ((__global const uint (*)[4])pointer)[slot][k];
@@ -142,7 +143,7 @@ static void reduce_chunk_u32_u32_1_0(__global const uint *x, ulong x_len, __glob
             const ulong stop = slot + min(value_3 - slot, 32UL);
             uint own = temporary.identity;
             const ulong full = min(stop, Runs_full_count_u32_u32_0(&temporary));
-            while (slot + 7 < full) {
+            while (slot < (full > 7 ? full - 7 : 0)) {
                 for (ulong at = 0; at < 8; at++) {
                     own = Runs_full_step_u32_u32_0(&temporary, own, slot + at);
                 }

@@ -20,7 +20,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -192,7 +192,8 @@ static void load_runs_u32_u32(__global const uint *x, ulong x_len, ulong first, 
             if (index < value_len_2) {
                 uint run[4];
                 if ((size_t)((__global const uint (*)[4])part_u32)[index] % 16 == 0) {
-                    vstore4(((__global const uint4 *)((__global const uint (*)[4])part_u32)[index])[0], 0, run);
+                    const uint4 vector = ((__global const uint4 *)((__global const uint (*)[4])part_u32)[index])[0];
+                    run[0] = vector.s0; run[1] = vector.s1; run[2] = vector.s2; run[3] = vector.s3;
                 } else {
                     #pragma unroll
                     for (int k = 0; k < 4; k++) run[k] = ((__global const uint (*)[4])part_u32)[index][k];
@@ -274,7 +275,8 @@ static void store_runs_u32(uint (*runs)[4], uint before, __global uint *out, ulo
             const ulong index = row * width;
             if (index < value_len_2) {
                 if ((size_t)((__global uint (*)[4])part_mut_u32)[index] % 16 == 0) {
-                    ((__global uint4 *)((__global uint (*)[4])part_mut_u32)[index])[0] = vload4(0, runs[row]);
+                    ((__global uint4 *)((__global uint (*)[4])part_mut_u32)[index])[0] = (uint4)(runs[row][0],
+                        runs[row][1], runs[row][2], runs[row][3]);
                 } else {
                     #pragma unroll
                     for (int k = 0; k < 4; k++) ((__global uint (*)[4])part_mut_u32)[index][k] = runs[row][k];
@@ -307,9 +309,11 @@ __kernel void scan_words(
     OXCL_START();
     __local uint totals[256];
     __local ulong scratch[256];
+#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     states += states_offset;
     out += out_offset;
+#endif
 
     const ulong first_place_result = first_place();
     uint runs[8][4];

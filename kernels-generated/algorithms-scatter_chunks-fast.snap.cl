@@ -9,31 +9,13 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
 static bool oxcl_in_range(oxcl_work work) {
     return ((int)get_global_id(0) < (int)work.end[0]);
 }
-
-typedef struct {
-    __global uint *start;
-    ulong len;
-} slice_global_uint;
-
-typedef struct {
-    __global uchar *start;
-    ulong len;
-} slice_global_uchar;
-
-typedef struct {
-    slice_global_uint words;
-    slice_global_uchar bytes;
-    slice_global_uint words_out;
-    slice_global_uchar bytes_out;
-    ulong width;
-} Values;
 
 typedef struct {
     uint negative;
@@ -51,30 +33,85 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
     }
 }
 
-static void put_u8(__global uchar *all, ulong all_len, ulong at, uchar value) {
-    if (at < all_len) {
-        all[at] = value;
+static void carry_u32(__global const uint *parts, ulong parts_len, ulong from, __global uint *out, ulong out_len,
+        ulong to, ulong width) {
+    const ulong start = min(to * width, out_len);
+    ulong value_len;
+    __global uint *part_mut_u32;
+    if (start <= out_len) {
+        value_len = out_len - start;
+        part_mut_u32 = out + start;
+    } else {
+        part_mut_u32 = 0;
+        value_len = 0;
+    }
+    const ulong len = min(width, value_len);
+    ulong part_mut_u32_len;
+    if (len <= value_len) {
+        part_mut_u32_len = len;
+    } else {
+        part_mut_u32 = 0;
+        part_mut_u32_len = 0;
+    }
+    const ulong start_2 = min(from * width, parts_len);
+    ulong value_len_2;
+    __global const uint *part_u32;
+    if (start_2 <= parts_len) {
+        value_len_2 = parts_len - start_2;
+        part_u32 = parts + start_2;
+    } else {
+        part_u32 = 0;
+        value_len_2 = 0;
+    }
+    ulong part_u32_len = min(width, value_len_2);
+    if (part_u32_len > value_len_2) {
+        part_u32 = 0;
+        part_u32_len = 0;
+    }
+    for (ulong i = 0; i < min(part_mut_u32_len, part_u32_len); i++) {
+        const uint part = part_u32[i];
+        part_mut_u32[i] = part;
     }
 }
 
-static void Values_carry(const Values *self, ulong from, ulong to) {
-    const ulong within_end = self->width;
-    for (ulong within = 0; within < within_end; within++) {
-        const ulong from_2 = from * self->width + within;
-        const ulong to_2 = to * self->width + within;
-        const slice_global_uint slice = {self->words.start, self->words.len};
-        if (from_2 < slice.len) {
-            const uint word = slice.start[from_2];
-            const slice_global_uint argument = {self->words_out.start, self->words_out.len};
-            put_u32(argument.start, argument.len, to_2, word);
-        } else {
-            const slice_global_uchar slice_2 = {self->bytes.start, self->bytes.len};
-            if (from_2 < slice_2.len) {
-                const uchar byte = slice_2.start[from_2];
-                const slice_global_uchar argument = {self->bytes_out.start, self->bytes_out.len};
-                put_u8(argument.start, argument.len, to_2, byte);
-            }
-        }
+static void carry_u8(__global const uchar *parts, ulong parts_len, ulong from, __global uchar *out, ulong out_len,
+        ulong to, ulong width) {
+    const ulong start = min(to * width, out_len);
+    ulong value_len;
+    __global uchar *part_mut_u8;
+    if (start <= out_len) {
+        value_len = out_len - start;
+        part_mut_u8 = out + start;
+    } else {
+        part_mut_u8 = 0;
+        value_len = 0;
+    }
+    const ulong len = min(width, value_len);
+    ulong part_mut_u8_len;
+    if (len <= value_len) {
+        part_mut_u8_len = len;
+    } else {
+        part_mut_u8 = 0;
+        part_mut_u8_len = 0;
+    }
+    const ulong start_2 = min(from * width, parts_len);
+    ulong value_len_2;
+    __global const uchar *part_u8;
+    if (start_2 <= parts_len) {
+        value_len_2 = parts_len - start_2;
+        part_u8 = parts + start_2;
+    } else {
+        part_u8 = 0;
+        value_len_2 = 0;
+    }
+    ulong part_u8_len = min(width, value_len_2);
+    if (part_u8_len > value_len_2) {
+        part_u8 = 0;
+        part_u8_len = 0;
+    }
+    for (ulong i = 0; i < min(part_mut_u8_len, part_u8_len); i++) {
+        const uchar part = part_u8[i];
+        part_mut_u8[i] = part;
     }
 }
 
@@ -85,8 +122,8 @@ __kernel void scatter_chunks_u32_1(
     Digit_u32 digit,
     __global const ulong *restrict starts, ulong starts_offset, ulong starts_len,
     __global uint *restrict out, ulong out_offset, ulong out_len,
-    __global uint *restrict values_words, ulong values_words_offset, ulong values_words_len,
-    __global uchar *restrict values_bytes, ulong values_bytes_offset, ulong values_bytes_len,
+    __global const uint *restrict values_words, ulong values_words_offset, ulong values_words_len,
+    __global const uchar *restrict values_bytes, ulong values_bytes_offset, ulong values_bytes_len,
     __global uint *restrict values_words_out, ulong values_words_out_offset, ulong values_words_out_len,
     __global uchar *restrict values_bytes_out, ulong values_bytes_out_offset, ulong values_bytes_out_len,
     ulong values_width,
@@ -114,9 +151,6 @@ __kernel void scatter_chunks_u32_1(
 
     const int keys_len32 = (int)keys_len;
     const int starts_len32 = (int)starts_len;
-    Values values = {.words = {values_words, values_words_len}, .bytes = {values_bytes, values_bytes_len},
-        .words_out = {values_words_out, values_words_out_len}, .bytes_out = {values_bytes_out, values_bytes_out_len},
-        .width = values_width};
     const ulong first = get_group_id(0) * chunk;
     ulong next[256];
     for (int value = 0; value < 256; value++) {
@@ -152,6 +186,11 @@ __kernel void scatter_chunks_u32_1(
         const ulong to = next[Digit_of_u32];
         next[Digit_of_u32]++;
         put_u32(out, out_len, to, key);
-        Values_carry(&values, first + (ulong)at, to);
+        if (values_width > 0) {
+            carry_u32(values_words, values_words_len, first + (ulong)at, values_words_out, values_words_out_len, to,
+                values_width);
+            carry_u8(values_bytes, values_bytes_len, first + (ulong)at, values_bytes_out, values_bytes_out_len, to,
+                values_width);
+        }
     }
 }

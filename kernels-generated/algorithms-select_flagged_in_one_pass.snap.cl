@@ -20,7 +20,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -177,12 +177,23 @@ static void column_u32_32(__global const uint *tile, ulong tile_len, ulong first
     }
     uint all[32];
     for (int k = 0; k < 32; k++) all[k] = pad;
-    #pragma unroll
-    for (ulong row = 0; row < 32; row++) {
-        const ulong index = row * stride;
-        if (index < part_u32_len) {
-            const uint element = part_u32[index];
-            all[row] = element;
+    if (part_u32_len > 31 * stride) {
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            const ulong index = row * stride;
+            if (index < part_u32_len) {
+                const uint element = part_u32[index];
+                all[row] = element;
+            }
+        }
+    } else {
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            const ulong index = row * stride;
+            if (index < part_u32_len) {
+                const uint element = part_u32[index];
+                all[row] = element;
+            }
         }
     }
     for (int k = 0; k < 32; k++) result[k] = all[k];
@@ -222,10 +233,12 @@ __kernel void select_flagged_in_one_pass_u32(
         uint totals[256];
     } shared;
     __local uint gathered[8192];
+#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     keep += keep_offset;
     states += states_offset;
     out += out_offset;
+#endif
 
     const ulong start_2 = min(get_group_id(0) * CHUNK, x_len);
     ulong value_len;

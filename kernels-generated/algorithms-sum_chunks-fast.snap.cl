@@ -4,7 +4,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -127,8 +127,10 @@ __kernel void sum_chunks_u32_256(
 #endif
     OXCL_START();
     __local uint totals_2[256];
+#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     totals += totals_offset;
+#endif
 
     const int x_len32 = (int)x_len;
     const int value = (int)((uint)x_len32 / 8192) + (int)((int)((uint)x_len32 % 8192) != 0);
@@ -138,23 +140,21 @@ __kernel void sum_chunks_u32_256(
     const int chunk_2 = (int)((uint)chunk / 4);
     const int start = (int)get_group_id(0) * chunk_2;
     const int end = min((int)((uint)x_len32 / 4) + (int)((int)((uint)x_len32 % 4) != 0), start + chunk_2);
-    ulong slot = (ulong)(start + (int)get_local_id(0));
+    int slot = start + (int)get_local_id(0);
     uint total = 0;
-    while (slot < (ulong)end) {
-        const int stop = (int)slot + min(end - (int)slot, 8192);
+    while (slot < end) {
+        const int stop = slot + min(end - slot, 8192);
         uint own = 0;
         const int full = min(stop, (int)((uint)x_len32 / 4));
-        while (slot + 1792 < (ulong)full) {
+        while (slot < (full > 1792 ? full - 1792 : 0)) {
             for (int at = 0; at < 8; at++) {
                 uint run[4];
-                if ((size_t)((__global const uint (*)[4])x)[(uint)slot + (uint)(at * 256)] % 16 == 0) {
-                    vstore4(((__global const uint4 *)((__global const uint (*)[4])x)[(uint)slot + (uint)(at * 256)])[0],
-                        0, run);
+                if ((size_t)((__global const uint (*)[4])x)[slot + at * 256] % 16 == 0) {
+                    const uint4 vector = ((__global const uint4 *)((__global const uint (*)[4])x)[slot + at * 256])[0];
+                    run[0] = vector.s0; run[1] = vector.s1; run[2] = vector.s2; run[3] = vector.s3;
                 } else {
                     #pragma unroll
-                    for (int k = 0; k < 4; k++) {
-                        run[k] = ((__global const uint (*)[4])x)[(uint)slot + (uint)(at * 256)][k];
-                    }
+                    for (int k = 0; k < 4; k++) run[k] = ((__global const uint (*)[4])x)[slot + at * 256][k];
                 }
                 uint own_2 = run[0];
                 #pragma unroll
@@ -163,10 +163,10 @@ __kernel void sum_chunks_u32_256(
                 }
                 own += own_2;
             }
-            slot += 2048;
+            slot = slot + 2048;
         }
-        while (slot < (ulong)stop) {
-            const int start_2 = min((int)slot * RUN, x_len32);
+        while (slot < stop) {
+            const int start_2 = min(slot * RUN, x_len32);
             int value_len;
             __global const uint *part_u32;
             if (start_2 <= x_len32) {
@@ -185,7 +185,7 @@ __kernel void sum_chunks_u32_256(
                 const uint element = part_u32[i];
                 own += element;
             }
-            slot = (ulong)((int)slot + 256);
+            slot = slot + 256;
         }
         total += own;
     }

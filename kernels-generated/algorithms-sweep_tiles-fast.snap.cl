@@ -4,7 +4,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -30,17 +30,17 @@ typedef struct {
 #endif
 #endif
 
-#ifdef OXCL_FEW_BARRIERS
-#define OXCL_BARRIER_LOOP _Pragma("nounroll")
-#else
-#define OXCL_BARRIER_LOOP
-#endif
-
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
 #else
 #define OXCL_REJOIN()
+#endif
+
+#ifdef OXCL_FEW_BARRIERS
+#define OXCL_BARRIER_LOOP _Pragma("nounroll")
+#else
+#define OXCL_BARRIER_LOOP
 #endif
 
 static void oxcl_store_global_uint(volatile __global uint *p, uint value) {
@@ -53,47 +53,11 @@ static void oxcl_store_global_uint(volatile __global uint *p, uint value) {
 #endif
 }
 
-__attribute__((always_inline))
-static uint oxcl_subgroup_size(void) {
-#if defined(OXCL_PTX)
-    return 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_max_sub_group_size();
-#endif
-    return 1;
-#endif
-}
-
-__attribute__((always_inline))
-static ulong oxcl_ballot(uint vote) {
-#if defined(OXCL_PTX)
-    const uint members = UINT_MAX;
-    uint votes;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
-        : "=r"(votes) : "r"(vote), "r"(members));
-    return votes;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return sub_group_reduce_add((ulong)(vote != 0) << get_sub_group_local_id());
-#endif
-    return vote != 0;
-#endif
-}
-
 static uint oxcl_load_local_uint(volatile __local uint *p) {
 #if defined(OXCL_PTX) || defined(OXCL_PLAIN_ATOMICS)
     return *p;
 #else
     return atomic_add(p, 0);
-#endif
-}
-
-static void oxcl_store_local_uint(volatile __local uint *p, uint value) {
-#if defined(OXCL_PTX) || defined(OXCL_PLAIN_ATOMICS)
-    *p = value;
-#else
-    atomic_xchg(p, value);
 #endif
 }
 
@@ -106,6 +70,18 @@ static uint oxcl_subgroup_lane(void) {
     if (OXCL_NATIVE) return get_sub_group_local_id();
 #endif
     return 0;
+#endif
+}
+
+__attribute__((always_inline))
+static uint oxcl_subgroup_size(void) {
+#if defined(OXCL_PTX)
+    return 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_max_sub_group_size();
+#endif
+    return 1;
 #endif
 }
 
@@ -147,6 +123,30 @@ static uint oxcl_subgroup_id(void) {
 #endif
 }
 
+static void oxcl_store_local_uint(volatile __local uint *p, uint value) {
+#if defined(OXCL_PTX) || defined(OXCL_PLAIN_ATOMICS)
+    *p = value;
+#else
+    atomic_xchg(p, value);
+#endif
+}
+
+__attribute__((always_inline))
+static ulong oxcl_ballot(uint vote) {
+#if defined(OXCL_PTX)
+    const uint members = UINT_MAX;
+    uint votes;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+        : "=r"(votes) : "r"(vote), "r"(members));
+    return votes;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return sub_group_reduce_add((ulong)(vote != 0) << get_sub_group_local_id());
+#endif
+    return vote != 0;
+#endif
+}
+
 static uint oxcl_load_global_uint(volatile __global uint *p) {
 #ifdef OXCL_PTX
     uint value;
@@ -160,14 +160,16 @@ static uint oxcl_load_global_uint(volatile __global uint *p) {
 }
 
 #define OWN 0x40000000u
+#define RADIX 256UL
 #define TEAM 32
 #define TEAM_2 32UL
-#define RADIX 256
+#define RADIX_2 256
 #define TEAMS 8
-#define RADIX_2 256UL
+#define LAG 2
 #define WINDOW 4
 #define SO_FAR 0x80000000u
 #define NUMBER 0x3fffffffu
+#define BATCH 4
 #define GROUP 256
 
 typedef struct {
@@ -190,7 +192,7 @@ typedef struct {
     uint shift;
 } Digit_u32;
 
-static void column_u32_16(__global const uint *tile, ulong tile_len, ulong first, ulong stride, uint pad,
+static void column_u32_32(__global const uint *tile, ulong tile_len, ulong first, ulong stride, uint pad,
         uint *result) {
     const ulong start = min(first, tile_len);
     ulong value_len;
@@ -202,24 +204,33 @@ static void column_u32_16(__global const uint *tile, ulong tile_len, ulong first
         part_u32 = 0;
         value_len = 0;
     }
-    ulong part_u32_len = min(16 * stride, value_len);
+    ulong part_u32_len = min(32 * stride, value_len);
     if (part_u32_len > value_len) {
         part_u32 = 0;
         part_u32_len = 0;
     }
-    uint all[16];
-    #pragma unroll
-    for (int k = 0; k < 16; k++) all[k] = pad;
-    #pragma unroll
-    for (ulong row = 0; row < 16; row++) {
-        const ulong index = row * stride;
-        if (index < part_u32_len) {
-            const uint element = part_u32[index];
-            all[row] = element;
+    uint all[32];
+    for (int k = 0; k < 32; k++) all[k] = pad;
+    if (part_u32_len > 31 * stride) {
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            const ulong index = row * stride;
+            if (index < part_u32_len) {
+                const uint element = part_u32[index];
+                all[row] = element;
+            }
+        }
+    } else {
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            const ulong index = row * stride;
+            if (index < part_u32_len) {
+                const uint element = part_u32[index];
+                all[row] = element;
+            }
         }
     }
-    #pragma unroll
-    for (int k = 0; k < 16; k++) result[k] = all[k];
+    for (int k = 0; k < 32; k++) result[k] = all[k];
 }
 
 static void LookBack_publish(const LookBack *self, uint state) {
@@ -239,41 +250,85 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
     }
 }
 
-static void column_u8_16(__global const uchar *tile, ulong tile_len, ulong first, ulong stride, uchar pad,
-        uchar *result) {
-    const ulong start = min(first, tile_len);
+static void carry_u32(__global const uint *parts, ulong parts_len, ulong from, __global uint *out, ulong out_len,
+        ulong to, ulong width) {
+    const ulong start = min(to * width, out_len);
     ulong value_len;
-    __global const uchar *part_u8;
-    if (start <= tile_len) {
-        value_len = tile_len - start;
-        part_u8 = tile + start;
+    __global uint *part_mut_u32;
+    if (start <= out_len) {
+        value_len = out_len - start;
+        part_mut_u32 = out + start;
     } else {
-        part_u8 = 0;
+        part_mut_u32 = 0;
         value_len = 0;
     }
-    ulong part_u8_len = min(16 * stride, value_len);
-    if (part_u8_len > value_len) {
+    const ulong len = min(width, value_len);
+    ulong part_mut_u32_len;
+    if (len <= value_len) {
+        part_mut_u32_len = len;
+    } else {
+        part_mut_u32 = 0;
+        part_mut_u32_len = 0;
+    }
+    const ulong start_2 = min(from * width, parts_len);
+    ulong value_len_2;
+    __global const uint *part_u32;
+    if (start_2 <= parts_len) {
+        value_len_2 = parts_len - start_2;
+        part_u32 = parts + start_2;
+    } else {
+        part_u32 = 0;
+        value_len_2 = 0;
+    }
+    ulong part_u32_len = min(width, value_len_2);
+    if (part_u32_len > value_len_2) {
+        part_u32 = 0;
+        part_u32_len = 0;
+    }
+    for (ulong i = 0; i < min(part_mut_u32_len, part_u32_len); i++) {
+        const uint part = part_u32[i];
+        part_mut_u32[i] = part;
+    }
+}
+
+static void carry_u8(__global const uchar *parts, ulong parts_len, ulong from, __global uchar *out, ulong out_len,
+        ulong to, ulong width) {
+    const ulong start = min(to * width, out_len);
+    ulong value_len;
+    __global uchar *part_mut_u8;
+    if (start <= out_len) {
+        value_len = out_len - start;
+        part_mut_u8 = out + start;
+    } else {
+        part_mut_u8 = 0;
+        value_len = 0;
+    }
+    const ulong len = min(width, value_len);
+    ulong part_mut_u8_len;
+    if (len <= value_len) {
+        part_mut_u8_len = len;
+    } else {
+        part_mut_u8 = 0;
+        part_mut_u8_len = 0;
+    }
+    const ulong start_2 = min(from * width, parts_len);
+    ulong value_len_2;
+    __global const uchar *part_u8;
+    if (start_2 <= parts_len) {
+        value_len_2 = parts_len - start_2;
+        part_u8 = parts + start_2;
+    } else {
+        part_u8 = 0;
+        value_len_2 = 0;
+    }
+    ulong part_u8_len = min(width, value_len_2);
+    if (part_u8_len > value_len_2) {
         part_u8 = 0;
         part_u8_len = 0;
     }
-    uchar all[16];
-    #pragma unroll
-    for (int k = 0; k < 16; k++) all[k] = pad;
-    #pragma unroll
-    for (ulong row = 0; row < 16; row++) {
-        const ulong index = row * stride;
-        if (index < part_u8_len) {
-            const uchar element = part_u8[index];
-            all[row] = element;
-        }
-    }
-    #pragma unroll
-    for (int k = 0; k < 16; k++) result[k] = all[k];
-}
-
-static void put_u8(__global uchar *all, ulong all_len, ulong at, uchar value) {
-    if (at < all_len) {
-        all[at] = value;
+    for (ulong i = 0; i < min(part_mut_u8_len, part_u8_len); i++) {
+        const uchar part = part_u8[i];
+        part_mut_u8[i] = part;
     }
 }
 
@@ -301,17 +356,18 @@ __kernel void sweep_tiles_u32(
 #endif
     OXCL_START();
     __local union {
+        uint sorted[8192];
+        uint staged[8192];
+        ushort sources[8192];
         uint counters[2048];
-        uchar digits[4096];
     } shared;
     __local union {
-        uint sorted[4096];
-        uint staged[4096];
         uint marks[2048];
-        uchar staged_2[4096];
+        uchar digits[8192];
         uint scratch[256];
     } shared_2;
     __local uint shifts[256];
+#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     states += states_offset;
     starts += starts_offset;
@@ -320,41 +376,45 @@ __kernel void sweep_tiles_u32(
     values_bytes += values_bytes_offset;
     values_words_out += values_words_out_offset;
     values_bytes_out += values_bytes_out_offset;
+#endif
 
     const int keys_len32 = (int)keys_len;
-    const int starts_len32 = (int)starts_len;
-    const int out_len32 = (int)out_len;
     const int values_words_len32 = (int)values_words_len;
+    const int values_bytes_len32 = (int)values_bytes_len;
     const int values_width32 = (int)values_width;
-    uint value;
-    if ((int)get_local_id(0) < starts_len32) {
-        const uint start = starts[(int)get_local_id(0)];
-        value = start;
+    const ulong index = (ulong)(digit.shift / 8) * RADIX + get_local_id(0);
+    uint start;
+    if (index < starts_len) {
+        const uint start_2 = starts[(int)index];
+        start = start_2;
     } else {
-        value = 0;
+        start = 0;
     }
-    LookBack places = {.states = {states, states_len}, .start = value};
-    const int start = (int)get_group_id(0) * 4096;
-    const int start_2 = min(start, keys_len32);
+    LookBack places = {.states = {states, states_len}, .start = start};
+    const int start_2 = (int)get_group_id(0) * 8192;
+    const Order_u32 order = {.negative = digit.order.negative, .positive = digit.order.positive};
+    const uint shift = digit.shift;
+    const int me = (int)get_local_id(0);
+    const int first = (int)((uint)me / 32) * 32 * TEAM + (int)((uint)me % 32);
+    const int start_3 = min(start_2, keys_len32);
     int value_len;
     __global const uint *part_u32;
-    if (start_2 <= keys_len32) {
-        value_len = keys_len32 - start_2;
-        part_u32 = keys + start_2;
+    if (start_3 <= keys_len32) {
+        value_len = keys_len32 - start_3;
+        part_u32 = keys + start_3;
     } else {
         part_u32 = 0;
         value_len = 0;
     }
-    int part_u32_len = min(4096, value_len);
+    int part_u32_len = min(8192, value_len);
     if (part_u32_len > value_len) {
         part_u32 = 0;
         part_u32_len = 0;
     }
-    const int me = (int)get_local_id(0);
-    const uint if_positive = 0xffffffffu ^ digit.order.positive;
-    uint own[16];
-    column_u32_16(part_u32, (ulong)part_u32_len, (ulong)((int)((uint)me / 32) * 16 * TEAM + (int)((uint)me % 32)),
-        TEAM_2, if_positive > 0x7fffffff ? 0xffffffffu ^ digit.order.negative : if_positive, own);
+    const uint if_positive = 0xffffffffu ^ order.positive;
+    uint own[32];
+    column_u32_32(part_u32, (ulong)part_u32_len, (ulong)first, TEAM_2,
+        if_positive > 0x7fffffff ? 0xffffffffu ^ order.negative : if_positive, own);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     int i = me;
     while (i < 2048) {
@@ -362,57 +422,16 @@ __kernel void sweep_tiles_u32(
         i = i + 256;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    uint slots[16] = {0};
-    if (oxcl_subgroup_size() == 32) {
-        #pragma unroll
-        for (int row = 0; row < 16; row++) {
-            const uint bits = own[row];
-            const uint digit_2 = (uint)(uchar)((bits
-                ^ (bits > 0x7fffffff ? digit.order.negative : digit.order.positive)) >> digit.shift);
-            uint peers = (uint)oxcl_ballot(digit_2 & 1) ^ ((digit_2 & 1) == 0 ? UINT_MAX : 0);
-            const int index = (int)((uint)get_local_id(0) / 32) * RADIX + (int)(digit_2 % 256);
-            const uint earlier = oxcl_load_local_uint(&shared.counters[index]);
-            for (uint bit = 1; bit < 8; bit++) {
-                peers &= (uint)oxcl_ballot(digit_2 & (1u << bit)) ^ ((digit_2 & (1u << bit)) == 0 ? UINT_MAX : 0);
-            }
-            oxcl_store_local_uint(&shared.counters[index], earlier + popcount(peers));
-            slots[row] = earlier + popcount(peers & ((1u << ((uint)get_local_id(0) % 32)) - 1));
-        }
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    } else {
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        int j = me;
-        while (j < 2048) {
-            shared_2.marks[j] = 0;
-            j = j + 256;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        OXCL_BARRIER_LOOP
-        for (int row = 0; row < 16; row++) {
-            const uint bits = own[row];
-            const uint own_2 = 1u << ((uint)get_local_id(0) % 32);
-            const int at = (int)((uint)get_local_id(0) / 32) * RADIX
-                + (int)((uint)(uchar)((bits ^ (bits > 0x7fffffff ? digit.order.negative : digit.order.positive))
-                >> digit.shift) % 256);
-            atomic_or(&shared_2.marks[at], own_2);
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            const uint peers = oxcl_load_local_uint(&shared_2.marks[at]);
-            const uint earlier = oxcl_load_local_uint(&shared.counters[at]);
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            const uint before = popcount(peers & (own_2 - 1));
-            if (before == 0) {
-                oxcl_store_local_uint(&shared.counters[at], earlier + popcount(peers));
-                oxcl_store_local_uint(&shared_2.marks[at], 0u);
-            }
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            slots[row] = earlier + before;
-        }
-        OXCL_REJOIN();
+    #pragma unroll
+    for (int row = 0; row < 32; row++) {
+        const uint bits = own[row];
+        own[row] = bits ^ (bits > 0x7fffffff ? order.negative : order.positive);
+        atomic_add(&shared.counters[(int)((uint)me / 32) * RADIX_2 + (int)(uchar)(own[row] >> shift)], 1u);
     }
-    OXCL_REJOIN();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint count = 0;
     for (int team = 0; team < TEAMS; team++) {
-        count += oxcl_load_local_uint(&shared.counters[team * RADIX + me]);
+        count += oxcl_load_local_uint(&shared.counters[team * RADIX_2 + me]);
     }
     LookBack_announce(&places, count);
     const uint lane = oxcl_subgroup_lane();
@@ -434,17 +453,17 @@ __kernel void sweep_tiles_u32(
     if (oxcl_subgroup_size() == 1) {
         if ((int)oxcl_subgroup_id() == 0) {
             for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
-                const uint old = shared_2.scratch[other];
+                const uint old = *(volatile __local uint *)&shared_2.scratch[other];
                 shared_2.scratch[other] = sum_2;
                 sum_2 += old;
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        sum_2 = shared_2.scratch[(int)oxcl_subgroup_id()];
+        sum_2 = *(volatile __local uint *)&shared_2.scratch[(int)oxcl_subgroup_id()];
     } else {
         for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
             if (other < (int)oxcl_subgroup_id()) {
-                sum_2 += shared_2.scratch[other];
+                sum_2 += *(volatile __local uint *)&shared_2.scratch[other];
             }
         }
         OXCL_REJOIN();
@@ -453,33 +472,72 @@ __kernel void sweep_tiles_u32(
     const uint first_slot = sum_2 + (sum - count);
     uint next = first_slot;
     for (int team = 0; team < TEAMS; team++) {
-        const int index = team * RADIX + me;
-        const uint of_team = oxcl_load_local_uint(&shared.counters[index]);
-        oxcl_store_local_uint(&shared.counters[index], next);
+        const int index_2 = team * RADIX_2 + me;
+        const uint of_team = oxcl_load_local_uint(&shared.counters[index_2]);
+        oxcl_store_local_uint(&shared.counters[index_2], next);
         next += of_team;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    uint slots[32] = {0};
+    if (oxcl_subgroup_size() == 32) {
+        #pragma unroll
+        for (int row = 0; row < 32; row++) {
+            const uint zero = (row < LAG ? next : slots[(uint)(row - LAG) % 32]) >> 16;
+            const uint digit_2 = (uint)(uchar)(own[row] >> shift) | zero;
+            uint peers = (uint)oxcl_ballot(digit_2 & 1) ^ ((digit_2 & 1) == 0 ? UINT_MAX : 0);
+            const int index_2 = (int)((uint)get_local_id(0) / 32) * RADIX_2 + (int)(digit_2 % 256);
+            const uint earlier = oxcl_load_local_uint(&shared.counters[index_2]);
+            for (uint bit = 1; bit < 8; bit++) {
+                peers &= (uint)oxcl_ballot(digit_2 & (1u << bit)) ^ ((digit_2 & (1u << bit)) == 0 ? UINT_MAX : 0);
+            }
+            oxcl_store_local_uint(&shared.counters[index_2], earlier + popcount(peers));
+            slots[row] = earlier + popcount(peers & ((1u << ((uint)get_local_id(0) % 32)) - 1));
+        }
+        OXCL_REJOIN();
+    } else {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        int j = me;
+        while (j < 2048) {
+            shared_2.marks[j] = 0;
+            j = j + 256;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        OXCL_BARRIER_LOOP
+        for (int row = 0; row < 32; row++) {
+            const uint own_2 = 1u << ((uint)get_local_id(0) % 32);
+            const int at = (int)((uint)get_local_id(0) / 32) * RADIX_2 + (int)((uint)(uchar)(own[row] >> shift) % 256);
+            atomic_or(&shared_2.marks[at], own_2);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            const uint peers = oxcl_load_local_uint(&shared_2.marks[at]);
+            const uint earlier = oxcl_load_local_uint(&shared.counters[at]);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            const uint before = popcount(peers & (own_2 - 1));
+            if (before == 0) {
+                oxcl_store_local_uint(&shared.counters[at], earlier + popcount(peers));
+                oxcl_store_local_uint(&shared_2.marks[at], 0u);
+            }
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            slots[row] = earlier + before;
+        }
+        OXCL_REJOIN();
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     #pragma unroll
-    for (int row = 0; row < 16; row++) {
-        const uint bits = own[row];
-        const int index = (int)((uint)me / 32) * RADIX
-            + (int)((uint)(uchar)((bits ^ (bits > 0x7fffffff ? digit.order.negative : digit.order.positive))
-            >> digit.shift) % 256);
-        slots[row] += oxcl_load_local_uint(&shared.counters[index]);
-        shared_2.sorted[slots[row] % 4096] = own[row];
+    for (int row = 0; row < 32; row++) {
+        shared.sorted[slots[row] % 8192] = own[row];
     }
     uint before = 0;
-    ulong at = get_global_id(0) - RADIX_2;
+    ulong at = get_global_id(0) - RADIX;
     for (;;) {
-        __global uint *const value_2 = places.states.start;
+        __global uint *const value = places.states.start;
         const ulong value_len_2 = places.states.len;
         uint states_2[4] = {0};
         #pragma unroll
         for (int back = 0; back < WINDOW; back++) {
-            const ulong value_3 = at - (ulong)(back * RADIX);
+            const ulong value_2 = at - (ulong)(back * RADIX_2);
             uint atomic_load_;
-            if (value_3 < value_len_2) {
-                atomic_load_ = oxcl_load_global_uint(&value_2[(uint)value_3]);
+            if (value_2 < value_len_2) {
+                atomic_load_ = oxcl_load_global_uint(&value[(uint)value_2]);
             } else {
                 atomic_load_ = SO_FAR;
             }
@@ -490,78 +548,87 @@ __kernel void sweep_tiles_u32(
             before += states_2[back] & NUMBER;
             if (states_2[back] >= SO_FAR) goto done;
             if (states_2[back] < OWN) break;
-            at -= RADIX_2;
+            at -= RADIX;
         }
     }
 done:;
     LookBack_publish(&places, SO_FAR | (before + count));
     shifts[me] = places.start + before - first_slot;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    const int start_3 = 0;
-    int len;
-    __global uint *part_mut_u32;
-    if (start_3 <= out_len32) {
-        len = out_len32 - start_3;
-        part_mut_u32 = out + start_3;
-    } else {
-        part_mut_u32 = 0;
-        len = 0;
-    }
-    for (int row = 0; row < 16; row++) {
-        const uint key = *(volatile __local uint *)&shared_2.sorted[row * GROUP + me];
-        put_u32(part_mut_u32, (ulong)len,
-            (ulong)(*(volatile __local uint *)&shifts[(uint)(uchar)((key
-            ^ (key > 0x7fffffff ? digit.order.negative : digit.order.positive)) >> digit.shift) % 256]
-            + (uint)(row * GROUP + me)), key);
-    }
-    if (values_width32 != 0) {
-        for (int row = 0; row < 16; row++) {
-            const int index = row * GROUP + me;
-            const uint bits = shared_2.sorted[index];
-            shared.digits[index] = (uchar)((bits ^ (bits > 0x7fffffff ? digit.order.negative : digit.order.positive))
-                >> digit.shift);
+    uint targets[32] = {0};
+    #pragma unroll
+    for (int batch = 0; batch < 8; batch++) {
+        uint keys_2[4];
+        #pragma unroll
+        for (int at_2 = 0; at_2 < 4; at_2++) {
+            keys_2[at_2] = *(volatile __local uint *)&shared.sorted[(batch * BATCH + at_2) * GROUP + me];
         }
-        const int first = start + ((int)((uint)me / 32) * 16 * TEAM + (int)((uint)me % 32));
-        if (values_words_len32 == 0) {
-            OXCL_BARRIER_LOOP
-            for (int within = 0; within < values_width32; within++) {
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                uchar own_2[16];
-                column_u8_16(values_bytes, values_bytes_len, (ulong)(first * values_width32 + within),
-                    (ulong)(TEAM * values_width32), 0, own_2);
-                #pragma unroll
-                for (int row = 0; row < 16; row++) {
-                    shared_2.staged_2[slots[row] % 4096] = own_2[row];
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                for (int row = 0; row < 16; row++) {
-                    const int slot = row * GROUP + (int)get_local_id(0);
-                    put_u8(values_bytes_out, values_bytes_out_len,
-                        (ulong)(*(volatile __local uint *)&shifts[(uint)*(volatile __local uchar *)&shared.digits[slot]
-                        % 256] + (uint)slot) * values_width + (ulong)within, shared_2.staged_2[slot]);
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        #pragma unroll
+        for (int at_2 = 0; at_2 < BATCH; at_2++) {
+            targets[batch * BATCH + at_2] = *(volatile __local uint *)&shifts[(uint)(uchar)(keys_2[at_2] >> shift)
+                % 256] + (uint)((batch * BATCH + at_2) * GROUP + me);
+        }
+        #pragma unroll
+        for (int at_2 = 0; at_2 < BATCH; at_2++) {
+            const uint key = keys_2[at_2];
+            const uint if_positive_2 = key ^ order.positive;
+            put_u32(out, out_len, (ulong)targets[batch * BATCH + at_2],
+                if_positive_2 > 0x7fffffff ? key ^ order.negative : if_positive_2);
+        }
+    }
+    if (values_width > 1 || values_bytes_len32 != 0) {
+        const int value = 8192 - me;
+        const int i_end = value == 0 ? 0 : (int)((uint)(value - 1) / 256) + 1;
+        for (int j = 0; j < i_end; j++) {
+            const int slot = me + j * GROUP;
+            shared_2.digits[slot] = (uchar)(shared.sorted[slot] >> shift);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        #pragma unroll
+        for (int row = 0; row < 32; row++) {
+            shared.sources[slots[row] % 8192] = (ushort)(first + row * TEAM);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        const int i_end_2 = value == 0 ? 0 : (int)((uint)(value - 1) / 256) + 1;
+        for (int j = 0; j < i_end_2; j++) {
+            const int slot = me + j * GROUP;
+            const int from = start_2 + (int)*(volatile __local ushort *)&shared.sources[slot];
+            const uint to = *(volatile __local uint *)&shifts[(uint)*(volatile __local uchar *)&shared_2.digits[slot]
+                % 256] + (uint)slot;
+            carry_u32(values_words, values_words_len, (ulong)from, values_words_out, values_words_out_len, (ulong)to,
+                values_width);
+            carry_u8(values_bytes, values_bytes_len, (ulong)from, values_bytes_out, values_bytes_out_len, (ulong)to,
+                values_width);
+        }
+        OXCL_REJOIN();
+    } else {
+        if (values_width32 == 1) {
+            const int start_4 = min(start_2, values_words_len32);
+            int value_len_2;
+            __global const uint *part_u32_2;
+            if (start_4 <= values_words_len32) {
+                value_len_2 = values_words_len32 - start_4;
+                part_u32_2 = values_words + start_4;
+            } else {
+                part_u32_2 = 0;
+                value_len_2 = 0;
             }
-            OXCL_REJOIN();
-        } else {
-            OXCL_BARRIER_LOOP
-            for (int within = 0; within < values_width32; within++) {
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                uint own_2[16];
-                column_u32_16(values_words, values_words_len, (ulong)(first * values_width32 + within),
-                    (ulong)(TEAM * values_width32), 0, own_2);
-                #pragma unroll
-                for (int row = 0; row < 16; row++) {
-                    shared_2.staged[slots[row] % 4096] = own_2[row];
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                for (int row = 0; row < 16; row++) {
-                    const int slot = row * GROUP + (int)get_local_id(0);
-                    put_u32(values_words_out, values_words_out_len,
-                        (ulong)(*(volatile __local uint *)&shifts[(uint)*(volatile __local uchar *)&shared.digits[slot]
-                        % 256] + (uint)slot) * values_width + (ulong)within, shared_2.staged[slot]);
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            int part_u32_len_2 = min(8192, value_len_2);
+            if (part_u32_len_2 > value_len_2) {
+                part_u32_2 = 0;
+                part_u32_len_2 = 0;
+            }
+            uint own_2[32];
+            column_u32_32(part_u32_2, (ulong)part_u32_len_2, (ulong)first, TEAM_2, 0, own_2);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            #pragma unroll
+            for (int row = 0; row < 32; row++) {
+                shared.staged[slots[row] % 8192] = own_2[row];
+            }
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            #pragma unroll
+            for (int row = 0; row < 32; row++) {
+                put_u32(values_words_out, values_words_out_len, (ulong)targets[row], shared.staged[row * GROUP + me]);
             }
             OXCL_REJOIN();
         }

@@ -4,7 +4,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -30,17 +30,17 @@ typedef struct {
 #endif
 #endif
 
-#ifdef OXCL_FEW_BARRIERS
-#define OXCL_BARRIER_LOOP _Pragma("nounroll")
-#else
-#define OXCL_BARRIER_LOOP
-#endif
-
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
 #else
 #define OXCL_REJOIN()
+#endif
+
+#ifdef OXCL_FEW_BARRIERS
+#define OXCL_BARRIER_LOOP _Pragma("nounroll")
+#else
+#define OXCL_BARRIER_LOOP
 #endif
 
 static void oxcl_store_global_uint(volatile __global uint *p, uint value) {
@@ -65,47 +65,11 @@ static uint oxcl_load_global_uint(volatile __global uint *p) {
 #endif
 }
 
-__attribute__((always_inline))
-static uint oxcl_subgroup_size(void) {
-#if defined(OXCL_PTX)
-    return 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_max_sub_group_size();
-#endif
-    return 1;
-#endif
-}
-
-__attribute__((always_inline))
-static ulong oxcl_ballot(uint vote) {
-#if defined(OXCL_PTX)
-    const uint members = UINT_MAX;
-    uint votes;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
-        : "=r"(votes) : "r"(vote), "r"(members));
-    return votes;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return sub_group_reduce_add((ulong)(vote != 0) << get_sub_group_local_id());
-#endif
-    return vote != 0;
-#endif
-}
-
 static uint oxcl_load_local_uint(volatile __local uint *p) {
 #if defined(OXCL_PTX) || defined(OXCL_PLAIN_ATOMICS)
     return *p;
 #else
     return atomic_add(p, 0);
-#endif
-}
-
-static void oxcl_store_local_uint(volatile __local uint *p, uint value) {
-#if defined(OXCL_PTX) || defined(OXCL_PLAIN_ATOMICS)
-    *p = value;
-#else
-    atomic_xchg(p, value);
 #endif
 }
 
@@ -118,6 +82,18 @@ static uint oxcl_subgroup_lane(void) {
     if (OXCL_NATIVE) return get_sub_group_local_id();
 #endif
     return 0;
+#endif
+}
+
+__attribute__((always_inline))
+static uint oxcl_subgroup_size(void) {
+#if defined(OXCL_PTX)
+    return 32;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return get_max_sub_group_size();
+#endif
+    return 1;
 #endif
 }
 
@@ -159,6 +135,30 @@ static uint oxcl_subgroup_id(void) {
 #endif
 }
 
+static void oxcl_store_local_uint(volatile __local uint *p, uint value) {
+#if defined(OXCL_PTX) || defined(OXCL_PLAIN_ATOMICS)
+    *p = value;
+#else
+    atomic_xchg(p, value);
+#endif
+}
+
+__attribute__((always_inline))
+static ulong oxcl_ballot(uint vote) {
+#if defined(OXCL_PTX)
+    const uint members = UINT_MAX;
+    uint votes;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+        : "=r"(votes) : "r"(vote), "r"(members));
+    return votes;
+#else
+#ifdef OXCL_SUBGROUPS
+    if (OXCL_NATIVE) return sub_group_reduce_add((ulong)(vote != 0) << get_sub_group_local_id());
+#endif
+    return vote != 0;
+#endif
+}
+
 #define OWN 0x40000000u
 #define RADIX 256UL
 #define WINDOW 4UL
@@ -166,17 +166,14 @@ static uint oxcl_subgroup_id(void) {
 #define NUMBER 0x3fffffffu
 #define TEAM 32UL
 #define TEAMS 8UL
+#define LAG 2UL
+#define BATCH 4UL
 #define GROUP 256UL
 
 typedef struct {
     uint negative;
     uint positive;
 } Order_u32;
-
-typedef struct {
-    Order_u32 order;
-    uint shift;
-} Digit_u32;
 
 typedef struct {
     __global uint *start;
@@ -188,11 +185,10 @@ typedef struct {
     uint start;
 } LookBack;
 
-static ulong tile_len(uint key_bits) {
-    if (key_bits <= 32) return 4096;
-    if (key_bits == 64) return 2048;
-    return 1024;
-}
+typedef struct {
+    Order_u32 order;
+    uint shift;
+} Digit_u32;
 
 static uint Order_bits_u32(Order_u32 self, uint key) {
     const uint if_positive = key ^ self.positive;
@@ -200,45 +196,49 @@ static uint Order_bits_u32(Order_u32 self, uint key) {
     return if_positive;
 }
 
-static void column_u32_16(__global const uint *tile, ulong tile_len_result, ulong first, ulong stride, uint pad,
+static void column_u32_32(__global const uint *tile, ulong tile_len, ulong first, ulong stride, uint pad,
         uint *result) {
-    const ulong start = min(first, tile_len_result);
+    const ulong start = min(first, tile_len);
     ulong value_len;
     __global const uint *part_u32;
-    if (start <= tile_len_result) {
-        value_len = tile_len_result - start;
+    if (start <= tile_len) {
+        value_len = tile_len - start;
         part_u32 = tile + start;
     } else {
         part_u32 = 0;
         value_len = 0;
     }
-    ulong part_u32_len = min(16 * stride, value_len);
+    ulong part_u32_len = min(32 * stride, value_len);
     if (part_u32_len > value_len) {
         part_u32 = 0;
         part_u32_len = 0;
     }
-    uint all[16];
-    #pragma unroll
-    for (int k = 0; k < 16; k++) all[k] = pad;
-    #pragma unroll
-    for (ulong row = 0; row < 16; row++) {
-        const ulong index = row * stride;
-        if (index < part_u32_len) {
-            const uint element = part_u32[index];
-            all[row] = element;
+    uint all[32];
+    for (int k = 0; k < 32; k++) all[k] = pad;
+    if (part_u32_len > 31 * stride) {
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            const ulong index = row * stride;
+            if (index < part_u32_len) {
+                const uint element = part_u32[index];
+                all[row] = element;
+            }
+        }
+    } else {
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            const ulong index = row * stride;
+            if (index < part_u32_len) {
+                const uint element = part_u32[index];
+                all[row] = element;
+            }
         }
     }
-    #pragma unroll
-    for (int k = 0; k < 16; k++) result[k] = all[k];
+    for (int k = 0; k < 32; k++) result[k] = all[k];
 }
 
 static uint Order_key_u32(Order_u32 self, uint bits) {
     return bits ^ (bits > 0x7fffffff ? self.negative : self.positive);
-}
-
-static ulong Digit_of_u32(Digit_u32 self, uint bits) {
-    return (ulong)(uchar)(Order_key_u32((Order_u32){.negative = self.order.negative, .positive = self.order.positive},
-        bits) >> self.shift);
 }
 
 static void LookBack_publish(const LookBack *self, uint state) {
@@ -288,41 +288,85 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
     }
 }
 
-static void column_u8_16(__global const uchar *tile, ulong tile_len_result, ulong first, ulong stride, uchar pad,
-        uchar *result) {
-    const ulong start = min(first, tile_len_result);
+static void carry_u32(__global const uint *parts, ulong parts_len, ulong from, __global uint *out, ulong out_len,
+        ulong to, ulong width) {
+    const ulong start = min(to * width, out_len);
     ulong value_len;
-    __global const uchar *part_u8;
-    if (start <= tile_len_result) {
-        value_len = tile_len_result - start;
-        part_u8 = tile + start;
+    __global uint *part_mut_u32;
+    if (start <= out_len) {
+        value_len = out_len - start;
+        part_mut_u32 = out + start;
     } else {
-        part_u8 = 0;
+        part_mut_u32 = 0;
         value_len = 0;
     }
-    ulong part_u8_len = min(16 * stride, value_len);
-    if (part_u8_len > value_len) {
+    const ulong len = min(width, value_len);
+    ulong part_mut_u32_len;
+    if (len <= value_len) {
+        part_mut_u32_len = len;
+    } else {
+        part_mut_u32 = 0;
+        part_mut_u32_len = 0;
+    }
+    const ulong start_2 = min(from * width, parts_len);
+    ulong value_len_2;
+    __global const uint *part_u32;
+    if (start_2 <= parts_len) {
+        value_len_2 = parts_len - start_2;
+        part_u32 = parts + start_2;
+    } else {
+        part_u32 = 0;
+        value_len_2 = 0;
+    }
+    ulong part_u32_len = min(width, value_len_2);
+    if (part_u32_len > value_len_2) {
+        part_u32 = 0;
+        part_u32_len = 0;
+    }
+    for (ulong i = 0; i < min(part_mut_u32_len, part_u32_len); i++) {
+        const uint part = part_u32[i];
+        part_mut_u32[i] = part;
+    }
+}
+
+static void carry_u8(__global const uchar *parts, ulong parts_len, ulong from, __global uchar *out, ulong out_len,
+        ulong to, ulong width) {
+    const ulong start = min(to * width, out_len);
+    ulong value_len;
+    __global uchar *part_mut_u8;
+    if (start <= out_len) {
+        value_len = out_len - start;
+        part_mut_u8 = out + start;
+    } else {
+        part_mut_u8 = 0;
+        value_len = 0;
+    }
+    const ulong len = min(width, value_len);
+    ulong part_mut_u8_len;
+    if (len <= value_len) {
+        part_mut_u8_len = len;
+    } else {
+        part_mut_u8 = 0;
+        part_mut_u8_len = 0;
+    }
+    const ulong start_2 = min(from * width, parts_len);
+    ulong value_len_2;
+    __global const uchar *part_u8;
+    if (start_2 <= parts_len) {
+        value_len_2 = parts_len - start_2;
+        part_u8 = parts + start_2;
+    } else {
+        part_u8 = 0;
+        value_len_2 = 0;
+    }
+    ulong part_u8_len = min(width, value_len_2);
+    if (part_u8_len > value_len_2) {
         part_u8 = 0;
         part_u8_len = 0;
     }
-    uchar all[16];
-    #pragma unroll
-    for (int k = 0; k < 16; k++) all[k] = pad;
-    #pragma unroll
-    for (ulong row = 0; row < 16; row++) {
-        const ulong index = row * stride;
-        if (index < part_u8_len) {
-            const uchar element = part_u8[index];
-            all[row] = element;
-        }
-    }
-    #pragma unroll
-    for (int k = 0; k < 16; k++) result[k] = all[k];
-}
-
-static void put_u8(__global uchar *all, ulong all_len, ulong at, uchar value) {
-    if (at < all_len) {
-        all[at] = value;
+    for (ulong i = 0; i < min(part_mut_u8_len, part_u8_len); i++) {
+        const uchar part = part_u8[i];
+        part_mut_u8[i] = part;
     }
 }
 
@@ -350,17 +394,18 @@ __kernel void sweep_tiles_u32(
 #endif
     OXCL_START();
     __local union {
+        uint sorted[8192];
+        uint staged[8192];
+        ushort sources[8192];
         uint counters[2048];
-        uchar digits[4096];
     } shared;
     __local union {
-        uint sorted[4096];
-        uint staged[4096];
         uint marks[2048];
-        uchar staged_2[4096];
+        uchar digits[8192];
         uint scratch[256];
     } shared_2;
     __local uint shifts[256];
+#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     states += states_offset;
     starts += starts_offset;
@@ -369,36 +414,40 @@ __kernel void sweep_tiles_u32(
     values_bytes += values_bytes_offset;
     values_words_out += values_words_out_offset;
     values_bytes_out += values_bytes_out_offset;
+#endif
 
-    uint value;
-    if (get_local_id(0) < starts_len) {
-        const uint start = starts[get_local_id(0)];
-        value = start;
+    const ulong index = (ulong)digit.shift / 8 * RADIX + get_local_id(0);
+    uint start;
+    if (index < starts_len) {
+        const uint start_2 = starts[index];
+        start = start_2;
     } else {
-        value = 0;
+        start = 0;
     }
-    LookBack places = {.states = {states, states_len}, .start = value};
-    const ulong start = get_group_id(0) * tile_len(32);
-    const ulong start_2 = min(start, keys_len);
+    LookBack places = {.states = {states, states_len}, .start = start};
+    const ulong start_2 = get_group_id(0) * 8192UL;
+    const Order_u32 order = {.negative = digit.order.negative, .positive = digit.order.positive};
+    const uint shift = digit.shift;
+    const ulong me = get_local_id(0);
+    const ulong first = me / TEAM * 32 * TEAM + me % TEAM;
+    const ulong start_3 = min(start_2, keys_len);
     ulong value_len;
     __global const uint *part_u32;
-    if (start_2 <= keys_len) {
-        value_len = keys_len - start_2;
-        part_u32 = keys + start_2;
+    if (start_3 <= keys_len) {
+        value_len = keys_len - start_3;
+        part_u32 = keys + start_3;
     } else {
         part_u32 = 0;
         value_len = 0;
     }
-    ulong part_u32_len = min(4096UL, value_len);
+    ulong part_u32_len = min(8192UL, value_len);
     if (part_u32_len > value_len) {
         part_u32 = 0;
         part_u32_len = 0;
     }
-    const ulong me = get_local_id(0);
-    const uint Order_bits_u32_result = Order_bits_u32((Order_u32){.negative = digit.order.negative,
-        .positive = digit.order.positive}, UINT_MAX);
-    uint own[16];
-    column_u32_16(part_u32, part_u32_len, me / TEAM * 16 * TEAM + me % TEAM, TEAM, Order_bits_u32_result, own);
+    const uint Order_bits_u32_result = Order_bits_u32(order, UINT_MAX);
+    uint own[32];
+    column_u32_32(part_u32, part_u32_len, first, TEAM, Order_bits_u32_result, own);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     ulong i = get_local_id(0);
     while (i < 2048) {
@@ -406,50 +455,12 @@ __kernel void sweep_tiles_u32(
         i += 256;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    uint slots[16] = {0};
-    if (oxcl_subgroup_size() == TEAM) {
-        #pragma unroll
-        for (ulong row = 0; row < 16; row++) {
-            const uint digit_2 = (uint)Digit_of_u32(digit, own[row]);
-            uint peers = (uint)oxcl_ballot(digit_2 & 1) ^ ((digit_2 & 1) == 0 ? UINT_MAX : 0);
-            const ulong index = get_local_id(0) / TEAM * RADIX + (ulong)digit_2 % RADIX;
-            const uint earlier = oxcl_load_local_uint(&shared.counters[index]);
-            for (uint bit = 1; bit < 8; bit++) {
-                peers &= (uint)oxcl_ballot(digit_2 & (1u << bit)) ^ ((digit_2 & (1u << bit)) == 0 ? UINT_MAX : 0);
-            }
-            oxcl_store_local_uint(&shared.counters[index], earlier + popcount(peers));
-            slots[row] = earlier + popcount(peers & ((1u << (get_local_id(0) % TEAM)) - 1));
-        }
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    } else {
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        ulong j = get_local_id(0);
-        while (j < 2048) {
-            shared_2.marks[j] = 0;
-            j += 256;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        OXCL_BARRIER_LOOP
-        for (ulong row = 0; row < 16; row++) {
-            const ulong Digit_of_u32_result = Digit_of_u32(digit, own[row]);
-            const uint own_2 = 1u << (get_local_id(0) % TEAM);
-            const ulong at = get_local_id(0) / TEAM * RADIX + Digit_of_u32_result % RADIX;
-            atomic_or(&shared_2.marks[at], own_2);
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            const uint peers = oxcl_load_local_uint(&shared_2.marks[at]);
-            const uint earlier = oxcl_load_local_uint(&shared.counters[at]);
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            const uint before = popcount(peers & (own_2 - 1));
-            if (before == 0) {
-                oxcl_store_local_uint(&shared.counters[at], earlier + popcount(peers));
-                oxcl_store_local_uint(&shared_2.marks[at], 0u);
-            }
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            slots[row] = earlier + before;
-        }
-        OXCL_REJOIN();
+    #pragma unroll
+    for (ulong row = 0; row < 32; row++) {
+        own[row] = Order_key_u32(order, own[row]);
+        atomic_add(&shared.counters[me / TEAM * RADIX + (ulong)(uchar)(own[row] >> shift)], 1u);
     }
-    OXCL_REJOIN();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint count = 0;
     for (ulong team = 0; team < TEAMS; team++) {
         count += oxcl_load_local_uint(&shared.counters[team * RADIX + me]);
@@ -474,17 +485,17 @@ __kernel void sweep_tiles_u32(
     if (oxcl_subgroup_size() == 1) {
         if (oxcl_subgroup_id() == 0) {
             for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
-                const uint old = shared_2.scratch[other];
+                const uint old = *(volatile __local uint *)&shared_2.scratch[other];
                 shared_2.scratch[other] = sum_2;
                 sum_2 += old;
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        sum_2 = shared_2.scratch[oxcl_subgroup_id()];
+        sum_2 = *(volatile __local uint *)&shared_2.scratch[oxcl_subgroup_id()];
     } else {
         for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
             if (other < oxcl_subgroup_id()) {
-                sum_2 += shared_2.scratch[other];
+                sum_2 += *(volatile __local uint *)&shared_2.scratch[other];
             }
         }
         OXCL_REJOIN();
@@ -493,89 +504,131 @@ __kernel void sweep_tiles_u32(
     const uint first_slot = sum_2 + (sum - count);
     uint next = first_slot;
     for (ulong team = 0; team < TEAMS; team++) {
-        const ulong index = team * RADIX + me;
-        const uint of_team = oxcl_load_local_uint(&shared.counters[index]);
-        oxcl_store_local_uint(&shared.counters[index], next);
+        const ulong index_2 = team * RADIX + me;
+        const uint of_team = oxcl_load_local_uint(&shared.counters[index_2]);
+        oxcl_store_local_uint(&shared.counters[index_2], next);
         next += of_team;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    uint slots[32] = {0};
+    if (oxcl_subgroup_size() == TEAM) {
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            const uint zero = (row < LAG ? next : slots[(row - LAG) % 32]) >> 16;
+            const uint digit_2 = (uint)(uchar)(own[row] >> shift) | zero;
+            uint peers = (uint)oxcl_ballot(digit_2 & 1) ^ ((digit_2 & 1) == 0 ? UINT_MAX : 0);
+            const ulong index_2 = get_local_id(0) / TEAM * RADIX + (ulong)digit_2 % RADIX;
+            const uint earlier = oxcl_load_local_uint(&shared.counters[index_2]);
+            for (uint bit = 1; bit < 8; bit++) {
+                peers &= (uint)oxcl_ballot(digit_2 & (1u << bit)) ^ ((digit_2 & (1u << bit)) == 0 ? UINT_MAX : 0);
+            }
+            oxcl_store_local_uint(&shared.counters[index_2], earlier + popcount(peers));
+            slots[row] = earlier + popcount(peers & ((1u << (get_local_id(0) % TEAM)) - 1));
+        }
+        OXCL_REJOIN();
+    } else {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        ulong j = get_local_id(0);
+        while (j < 2048) {
+            shared_2.marks[j] = 0;
+            j += 256;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        OXCL_BARRIER_LOOP
+        for (ulong row = 0; row < 32; row++) {
+            const uint own_2 = 1u << (get_local_id(0) % TEAM);
+            const ulong at = get_local_id(0) / TEAM * RADIX + (ulong)(uchar)(own[row] >> shift) % RADIX;
+            atomic_or(&shared_2.marks[at], own_2);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            const uint peers = oxcl_load_local_uint(&shared_2.marks[at]);
+            const uint earlier = oxcl_load_local_uint(&shared.counters[at]);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            const uint before = popcount(peers & (own_2 - 1));
+            if (before == 0) {
+                oxcl_store_local_uint(&shared.counters[at], earlier + popcount(peers));
+                oxcl_store_local_uint(&shared_2.marks[at], 0u);
+            }
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            slots[row] = earlier + before;
+        }
+        OXCL_REJOIN();
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     #pragma unroll
-    for (ulong row = 0; row < 16; row++) {
-        slots[row] += oxcl_load_local_uint(&shared.counters[me / TEAM * RADIX + Digit_of_u32(digit, own[row]) % RADIX]);
-        shared_2.sorted[(ulong)slots[row] % 4096] = own[row];
+    for (ulong row = 0; row < 32; row++) {
+        shared.sorted[(ulong)slots[row] % 8192] = own[row];
     }
     shifts[me] = LookBack_claim(&places, count) - first_slot;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    const ulong start_3 = 0;
-    ulong value_len_2;
-    __global uint *part_mut_u32;
-    if (start_3 <= out_len) {
-        value_len_2 = out_len - start_3;
-        part_mut_u32 = out + start_3;
-    } else {
-        part_mut_u32 = 0;
-        value_len_2 = 0;
-    }
-    const ulong len = min(0xffffffffUL, value_len_2);
-    ulong part_mut_u32_len;
-    if (len <= value_len_2) {
-        part_mut_u32_len = len;
-    } else {
-        part_mut_u32 = 0;
-        part_mut_u32_len = 0;
-    }
-    for (ulong row = 0; row < 16; row++) {
-        const uint key = *(volatile __local uint *)&shared_2.sorted[row * GROUP + me];
-        put_u32(part_mut_u32, part_mut_u32_len,
-            (ulong)(*(volatile __local uint *)&shifts[Digit_of_u32(digit, key) % RADIX] + (uint)(row * GROUP + me)),
-            key);
-    }
-    if (values_width != 0) {
-        for (ulong row = 0; row < 16; row++) {
-            const ulong index = row * GROUP + me;
-            shared.digits[index] = (uchar)Digit_of_u32(digit, *(volatile __local uint *)&shared_2.sorted[index]);
+    uint targets[32] = {0};
+    #pragma unroll
+    for (ulong batch = 0; batch < 8; batch++) {
+        uint keys_2[4];
+        #pragma unroll
+        for (ulong at = 0; at < 4; at++) {
+            keys_2[at] = *(volatile __local uint *)&shared.sorted[(batch * BATCH + at) * GROUP + me];
         }
-        const ulong first = start + (me / TEAM * 16 * TEAM + me % TEAM);
-        if (values_words_len == 0) {
-            OXCL_BARRIER_LOOP
-            for (ulong within = 0; within < values_width; within++) {
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                uchar own_2[16];
-                column_u8_16(values_bytes, values_bytes_len, first * values_width + within, TEAM * values_width, 0,
-                    own_2);
-                #pragma unroll
-                for (ulong row = 0; row < 16; row++) {
-                    shared_2.staged_2[(ulong)slots[row] % 4096] = own_2[row];
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                for (ulong row = 0; row < 16; row++) {
-                    const ulong slot = row * GROUP + get_local_id(0);
-                    put_u8(values_bytes_out, values_bytes_out_len,
-                        (ulong)(*(volatile __local uint *)&shifts[(ulong)*(volatile __local uchar *)&shared.digits[slot]
-                        % RADIX] + (uint)slot) * values_width + within, shared_2.staged_2[slot]);
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        #pragma unroll
+        for (ulong at = 0; at < BATCH; at++) {
+            targets[batch * BATCH + at] = *(volatile __local uint *)&shifts[(ulong)(uchar)(keys_2[at] >> shift) % RADIX]
+                + (uint)((batch * BATCH + at) * GROUP + me);
+        }
+        #pragma unroll
+        for (ulong at = 0; at < BATCH; at++) {
+            put_u32(out, out_len, (ulong)targets[batch * BATCH + at], Order_bits_u32(order, keys_2[at]));
+        }
+    }
+    if (values_width > 1 || values_bytes_len != 0) {
+        const ulong value = 8192 - me;
+        const ulong i_end = value == 0 ? 0 : (value - 1) / GROUP + 1;
+        for (ulong j = 0; j < i_end; j++) {
+            const ulong slot = me + j * GROUP;
+            shared_2.digits[slot] = (uchar)(shared.sorted[slot] >> shift);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        #pragma unroll
+        for (ulong row = 0; row < 32; row++) {
+            shared.sources[(ulong)slots[row] % 8192] = (ushort)(first + row * TEAM);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        const ulong i_end_2 = value == 0 ? 0 : (value - 1) / GROUP + 1;
+        for (ulong j = 0; j < i_end_2; j++) {
+            const ulong slot = me + j * GROUP;
+            const ulong from = start_2 + (ulong)*(volatile __local ushort *)&shared.sources[slot];
+            const ulong to = (ulong)(*(volatile __local uint *)&shifts[(ulong)*(volatile __local uchar *)&shared_2.digits[slot]
+                % RADIX] + (uint)slot);
+            carry_u32(values_words, values_words_len, from, values_words_out, values_words_out_len, to, values_width);
+            carry_u8(values_bytes, values_bytes_len, from, values_bytes_out, values_bytes_out_len, to, values_width);
+        }
+        OXCL_REJOIN();
+    } else {
+        if (values_width == 1) {
+            const ulong start_4 = min(start_2, values_words_len);
+            ulong value_len_2;
+            __global const uint *part_u32_2;
+            if (start_4 <= values_words_len) {
+                value_len_2 = values_words_len - start_4;
+                part_u32_2 = values_words + start_4;
+            } else {
+                part_u32_2 = 0;
+                value_len_2 = 0;
             }
-            OXCL_REJOIN();
-        } else {
-            OXCL_BARRIER_LOOP
-            for (ulong within = 0; within < values_width; within++) {
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                uint own_2[16];
-                column_u32_16(values_words, values_words_len, first * values_width + within, TEAM * values_width, 0,
-                    own_2);
-                #pragma unroll
-                for (ulong row = 0; row < 16; row++) {
-                    shared_2.staged[(ulong)slots[row] % 4096] = own_2[row];
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-                for (ulong row = 0; row < 16; row++) {
-                    const ulong slot = row * GROUP + get_local_id(0);
-                    put_u32(values_words_out, values_words_out_len,
-                        (ulong)(*(volatile __local uint *)&shifts[(ulong)*(volatile __local uchar *)&shared.digits[slot]
-                        % RADIX] + (uint)slot) * values_width + within, shared_2.staged[slot]);
-                }
-                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            ulong part_u32_len_2 = min(8192UL, value_len_2);
+            if (part_u32_len_2 > value_len_2) {
+                part_u32_2 = 0;
+                part_u32_len_2 = 0;
+            }
+            uint own_2[32];
+            column_u32_32(part_u32_2, part_u32_len_2, first, TEAM, 0, own_2);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            #pragma unroll
+            for (ulong row = 0; row < 32; row++) {
+                shared.staged[(ulong)slots[row] % 8192] = own_2[row];
+            }
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+            #pragma unroll
+            for (ulong row = 0; row < 32; row++) {
+                put_u32(values_words_out, values_words_out_len, (ulong)targets[row], shared.staged[row * GROUP + me]);
             }
             OXCL_REJOIN();
         }

@@ -9,7 +9,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -111,7 +111,7 @@ static uint oxcl_subgroup_id(void) {
 __attribute__((reqd_work_group_size(32, 1, 1)))
 __kernel void scan(
     __global const uint *restrict sizes, ulong sizes_offset, ulong sizes_len,
-    __global uint *starts, ulong starts_offset, ulong starts_len,
+    __global uint *restrict starts, ulong starts_offset, ulong starts_len,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {

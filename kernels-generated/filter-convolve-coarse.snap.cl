@@ -3,14 +3,16 @@ typedef struct {
     int id[3];
 } oxcl_work_item;
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -23,6 +25,10 @@ typedef struct {
 } oxcl_fault;
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
+
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
 
 typedef uchar __attribute__((may_alias)) oxcl_1_bytes;
 typedef ushort __attribute__((may_alias)) oxcl_2_bytes;
@@ -125,9 +131,9 @@ static void convolve_item(__global const uchar (*pixels)[4], ulong pixels_len, F
 }
 
 __kernel void convolve(
-    __global const uchar (*restrict pixels)[4], ulong pixels_offset, ulong pixels_len,
+    __global const oxcl_buffer *restrict pixels_buffer, ulong pixels_offset, ulong pixels_len,
     Filter filter,
-    __global uchar (*restrict out)[4], ulong out_offset,
+    __global oxcl_buffer *restrict out_buffer, ulong out_offset,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -137,10 +143,9 @@ __kernel void convolve(
 #endif
     oxcl_work_item item = oxcl_first_item(work);
     if (!oxcl_exists(item)) return;
-#ifndef OXCL_NO_OFFSETS
-    pixels = (__global const uchar (*)[4])((__global char *)pixels + OXCL_MULTIPLE(pixels_offset, 4));
-#endif
-    out = (__global uchar (*)[4])((__global char *)out + OXCL_MULTIPLE(out_offset, 4));
+    __global const uchar (*pixels)[4] = (__global const uchar (*)[4])((__global char *)pixels_buffer
+        + OXCL_MULTIPLE(pixels_offset, 4));
+    __global uchar (*out)[4] = (__global uchar (*)[4])((__global char *)out_buffer + OXCL_MULTIPLE(out_offset, 4));
 
     if ((int)item.size[OXCL_AXIS] % OXCL_ITEMS == 0 || item.id[OXCL_AXIS] + OXCL_ITEMS <= (int)item.size[OXCL_AXIS]) {
         const int first = oxcl_number(item), step = oxcl_step(item);

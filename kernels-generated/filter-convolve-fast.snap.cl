@@ -1,11 +1,13 @@
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -18,6 +20,10 @@ typedef struct {
 } oxcl_fault;
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
+
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
 
 // This work-item's number, with dimension 0 fastest.
 static int oxcl_item(oxcl_work work) {
@@ -48,9 +54,9 @@ typedef struct {
 } Filter;
 
 __kernel void convolve(
-    __global const uchar (*restrict pixels)[4], ulong pixels_offset, ulong pixels_len,
+    __global const oxcl_buffer *restrict pixels_buffer, ulong pixels_offset, ulong pixels_len,
     Filter filter,
-    __global uchar (*restrict out)[4], ulong out_offset,
+    __global oxcl_buffer *restrict out_buffer, ulong out_offset,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -59,10 +65,10 @@ __kernel void convolve(
     OXCL_FIX(4, work.size[1]);
 #endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
-    pixels = (__global const uchar (*)[4])((__global char *)pixels + OXCL_MULTIPLE(pixels_offset, 4));
-#endif
-    out = (__global uchar (*)[4])((__global char *)out + OXCL_MULTIPLE(out_offset, 4)) + oxcl_item(work);
+    __global const uchar (*pixels)[4] = (__global const uchar (*)[4])((__global char *)pixels_buffer
+        + OXCL_MULTIPLE(pixels_offset, 4));
+    __global uchar (*out)[4] = (__global uchar (*)[4])((__global char *)out_buffer + OXCL_MULTIPLE(out_offset, 4))
+        + oxcl_item(work);
 
     int sums[3] = {0};
     #pragma unroll

@@ -5,14 +5,16 @@
 #define OXCL_PLAIN_EXITS()
 #endif
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -26,7 +28,18 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
+
 #define OXCL_PROVED(claim) (!((ulong)OXCL_UNPROVED >> (claim) & 1))
+
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
 
 // This work-item's number, with dimension 0 fastest.
 static int oxcl_item(oxcl_work work) {
@@ -67,9 +80,9 @@ typedef struct {
 } Filter;
 
 __kernel void convolve(
-    __global const uchar (*restrict pixels)[4], ulong pixels_offset, ulong pixels_len,
+    __global const oxcl_buffer *restrict pixels_buffer, ulong pixels_offset, ulong pixels_len,
     Filter filter,
-    __global uchar (*restrict out)[4], ulong out_offset,
+    __global oxcl_buffer *restrict out_buffer, ulong out_offset,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -79,11 +92,12 @@ __kernel void convolve(
     OXCL_FIX(4, work.size[0]); OXCL_FIX(5, work.size[1]);
 #endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
-    pixels = (__global const uchar (*)[4])((__global char *)pixels + OXCL_MULTIPLE(pixels_offset, 4));
-#endif
-    out = (__global uchar (*)[4])((__global char *)out + OXCL_MULTIPLE(out_offset, 4)) + oxcl_item(work);
+    __global const uchar (*pixels)[4] = (__global const uchar (*)[4])((__global char *)pixels_buffer
+        + OXCL_MULTIPLE(pixels_offset, 4));
+    __global uchar (*out)[4] = (__global uchar (*)[4])((__global char *)out_buffer + OXCL_MULTIPLE(out_offset, 4))
+        + oxcl_item(work);
 
+    bool failed = false;
     const int pixels_len32 = (int)pixels_len;
     int sums[3] = {0};
     #pragma unroll
@@ -95,7 +109,11 @@ __kernel void convolve(
             const int value_2 = (int)get_global_id(0) + across;
             const int column = min(value_2 > 1 ? value_2 - 1 : 0, (int)work.size[0] - 1);
             const int index = row * (int)work.size[0] + column;
-            if (!OXCL_PROVED(0) && index >= pixels_len32) { oxcl_fail(fault, 1, pixels_len, (ulong)index); return; }
+            if (!OXCL_PROVED(0) && index >= pixels_len32) {
+                oxcl_fail(fault, 1, pixels_len, (ulong)index);
+                failed = OXCL_TRUE;
+                break;
+            }
             uchar other[4];
             #pragma unroll
             for (int k = 0; k < 4; k++) other[k] = pixels[index][k];
@@ -105,7 +123,9 @@ __kernel void convolve(
                 sums[i] += (uint)filter.weights[down][across] * (int)channel;
             }
         }
+        if (failed) break;
     }
+    if (failed) return;
     uchar mapped[3];
     #pragma unroll
     for (int i = 0; i < 3; i++) {

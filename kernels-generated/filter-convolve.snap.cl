@@ -5,19 +5,28 @@
 #define OXCL_PLAIN_EXITS()
 #endif
 
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+
 typedef struct {
     uint site, unused;
     ulong item[3], values[4];
 } oxcl_fault;
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -25,6 +34,10 @@ typedef struct {
 } oxcl_work;
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
+
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
 
 // Records the launch's first fault.
 static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
@@ -68,7 +81,7 @@ static void filtered(__global const uchar (*pixels)[4], ulong pixels_len, ulong 
             const ulong value_2 = x + across;
             const ulong column = min(value_2 > 1 ? value_2 - 1 : 0, width - 1);
             const ulong index = row * width + column;
-            if (index >= pixels_len) { oxcl_fail(fault, 1, pixels_len, index); *failed = true; return; }
+            if (index >= pixels_len) { oxcl_fail(fault, 1, pixels_len, index); *failed = OXCL_TRUE; break; }
             uchar other[4];
             #pragma unroll
             for (int k = 0; k < 4; k++) other[k] = pixels[index][k];
@@ -78,21 +91,23 @@ static void filtered(__global const uchar (*pixels)[4], ulong pixels_len, ulong 
                 sums[i] += (uint)filter->weights[down][across] * (int)channel;
             }
         }
+        if (*failed) break;
     }
+    if (*failed) return;
     uchar mapped[3];
     #pragma unroll
     for (ulong i = 0; i < 3; i++) {
         const int divisor = filter->divisor;
-        if (divisor == 0) { oxcl_fail(fault, 2, 0, 0); *failed = true; return; }
+        if (divisor == 0) { oxcl_fail(fault, 2, 0, 0); *failed = OXCL_TRUE; return; }
         const int dividend = (int)((uint)sums[i] + filter->divisor / 2);
-        if (divisor == -1 && dividend == INT_MIN) { oxcl_fail(fault, 3, 0, 0); *failed = true; return; }
+        if (divisor == -1 && dividend == INT_MIN) { oxcl_fail(fault, 3, 0, 0); *failed = OXCL_TRUE; return; }
         mapped[i] = (uchar)min(max(dividend / divisor, 0), 255);
     }
     const uchar red = mapped[0];
     const uchar green = mapped[1];
     const uchar blue = mapped[2];
     const ulong index = y * width + x;
-    if (index >= pixels_len) { oxcl_fail(fault, 4, pixels_len, index); *failed = true; return; }
+    if (index >= pixels_len) { oxcl_fail(fault, 4, pixels_len, index); *failed = OXCL_TRUE; return; }
     result[0] = red;
     result[1] = green;
     result[2] = blue;
@@ -100,9 +115,9 @@ static void filtered(__global const uchar (*pixels)[4], ulong pixels_len, ulong 
 }
 
 __kernel void convolve(
-    __global const uchar (*restrict pixels)[4], ulong pixels_offset, ulong pixels_len,
+    __global const oxcl_buffer *restrict pixels_buffer, ulong pixels_offset, ulong pixels_len,
     Filter filter_argument,
-    __global uchar (*restrict out)[4], ulong out_offset,
+    __global oxcl_buffer *restrict out_buffer, ulong out_offset,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -111,10 +126,10 @@ __kernel void convolve(
     OXCL_FIX(4, work.size[0]); OXCL_FIX(5, work.size[1]);
 #endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
-    pixels = (__global const uchar (*)[4])((__global char *)pixels + OXCL_MULTIPLE(pixels_offset, 4));
-#endif
-    out = (__global uchar (*)[4])((__global char *)out + OXCL_MULTIPLE(out_offset, 4)) + oxcl_item(work);
+    __global const uchar (*pixels)[4] = (__global const uchar (*)[4])((__global char *)pixels_buffer
+        + OXCL_MULTIPLE(pixels_offset, 4));
+    __global uchar (*out)[4] = (__global uchar (*)[4])((__global char *)out_buffer + OXCL_MULTIPLE(out_offset, 4))
+        + oxcl_item(work);
 
     bool failed = false;
     Filter filter = {.weights = {{filter_argument.weights[0][0], filter_argument.weights[0][1],

@@ -7,14 +7,16 @@
 #define OXCL_FLOAT(integer) ((float)(integer))
 #endif
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -27,6 +29,10 @@ typedef struct {
 } oxcl_fault;
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
+
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
 
 // This work-item's number, with dimension 0 fastest.
 static int oxcl_item(oxcl_work work) {
@@ -106,11 +112,11 @@ static void blend_u8_4(const float *from, const float *to, float share, float *r
 }
 
 __kernel void resample(
-    __global const uchar (*restrict picture_elements)[4], ulong picture_elements_offset, ulong picture_elements_len,
+    __global const oxcl_buffer *restrict picture_elements_buffer, ulong picture_elements_offset, ulong picture_elements_len,
     ulong picture_rows,
     ulong picture_columns,
     ulong picture_pitch,
-    __global uchar (*restrict out)[4], ulong out_offset,
+    __global oxcl_buffer *restrict out_buffer, ulong out_offset,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -119,11 +125,10 @@ __kernel void resample(
     OXCL_FIX(3, picture_pitch); OXCL_FIX(4, out_offset); OXCL_FIX(5, work.size[0]); OXCL_FIX(6, work.size[1]);
 #endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
-    picture_elements = (__global const uchar (*)[4])((__global char *)picture_elements
+    __global const uchar (*picture_elements)[4] = (__global const uchar (*)[4])((__global char *)picture_elements_buffer
         + OXCL_MULTIPLE(picture_elements_offset, 4));
-#endif
-    out = (__global uchar (*)[4])((__global char *)out + OXCL_MULTIPLE(out_offset, 4)) + oxcl_item(work);
+    __global uchar (*out)[4] = (__global uchar (*)[4])((__global char *)out_buffer + OXCL_MULTIPLE(out_offset, 4))
+        + oxcl_item(work);
 
     const int picture_rows32 = (int)picture_rows;
     const int picture_columns32 = (int)picture_columns;

@@ -1,5 +1,12 @@
 #pragma OPENCL FP_CONTRACT OFF
 
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+
 typedef struct {
     uint site, unused;
     ulong item[3], values[4];
@@ -12,14 +19,16 @@ typedef struct {
 #define OXCL_FLOAT(integer) ((float)(integer))
 #endif
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
-#define restrict restrict __attribute__((align_value(16)))
-#endif
-
 #ifdef OXCL_REGULAR
+typedef uchar16 oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) (offset & -(ulong)of)
 #else
+typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
+#endif
+#ifdef OXCL_NO_OFFSETS
+#undef OXCL_MULTIPLE
+#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -27,6 +36,10 @@ typedef struct {
 } oxcl_work;
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
+
+#if defined(OXCL_KNOWN) && defined(__clang__)
+#define restrict restrict __attribute__((align_value(16)))
+#endif
 
 // These make a loop that never repeats. It keeps llvmpipe from nesting a branch for each early exit.
 #ifdef OXCL_FLAT_EXITS
@@ -108,14 +121,14 @@ static Result_usize inside(Edge edge, long index, ulong len, bool *failed, __glo
     if ((ulong)index < len) return (Result_usize){.tag = Ok, .Ok_0 = (ulong)index};
     if (edge.tag == Edge_Clamp) return (Result_usize){.tag = Ok, .Ok_0 = index < 0 ? 0 : len - 1};
     if (edge.tag == Edge_Repeat) {
-        if ((long)len == 0) { oxcl_fail(fault, 1, 0, 0); *failed = true; return (Result_usize){0}; }
+        if ((long)len == 0) { oxcl_fail(fault, 1, 0, 0); *failed = OXCL_TRUE; return (Result_usize){0}; }
         if ((long)len == -1 && index == LONG_MIN) {
             oxcl_fail(fault, 2, 0, 0);
-            *failed = true;
+            *failed = OXCL_TRUE;
             return (Result_usize){0};
         }
         const long modulus = (long)len < 0 ? (long)-len : (long)len;
-        if ((ulong)modulus == 0) { oxcl_fail(fault, 1, 0, 0); *failed = true; return (Result_usize){0}; }
+        if ((ulong)modulus == 0) { oxcl_fail(fault, 1, 0, 0); *failed = OXCL_TRUE; return (Result_usize){0}; }
         long remainder_ = (long)((ulong)(index < 0 ? ~index : index) % (ulong)modulus);
         if (index < 0) {
             remainder_ = (long)((ulong)modulus - 1 - remainder_);
@@ -124,10 +137,14 @@ static Result_usize inside(Edge edge, long index, ulong len, bool *failed, __glo
     }
     if (edge.tag == Edge_Mirror) {
         const long rhs = (long)(2 * len);
-        if (rhs == 0) { oxcl_fail(fault, 3, 0, 0); *failed = true; return (Result_usize){0}; }
-        if (rhs == -1 && index == LONG_MIN) { oxcl_fail(fault, 4, 0, 0); *failed = true; return (Result_usize){0}; }
+        if (rhs == 0) { oxcl_fail(fault, 3, 0, 0); *failed = OXCL_TRUE; return (Result_usize){0}; }
+        if (rhs == -1 && index == LONG_MIN) {
+            oxcl_fail(fault, 4, 0, 0);
+            *failed = OXCL_TRUE;
+            return (Result_usize){0};
+        }
         const long modulus = rhs < 0 ? (long)-(ulong)rhs : rhs;
-        if ((ulong)modulus == 0) { oxcl_fail(fault, 3, 0, 0); *failed = true; return (Result_usize){0}; }
+        if ((ulong)modulus == 0) { oxcl_fail(fault, 3, 0, 0); *failed = OXCL_TRUE; return (Result_usize){0}; }
         long remainder_ = (long)((ulong)(index < 0 ? ~index : index) % (ulong)modulus);
         if (index < 0) {
             remainder_ = (long)((ulong)modulus - 1 - remainder_);
@@ -172,11 +189,11 @@ static void blend_u8_4(const float *from, const float *to, float share, float *r
 }
 
 __kernel void resample(
-    __global const uchar (*restrict picture_elements)[4], ulong picture_elements_offset, ulong picture_elements_len,
+    __global const oxcl_buffer *restrict picture_elements_buffer, ulong picture_elements_offset, ulong picture_elements_len,
     ulong picture_rows,
     ulong picture_columns,
     ulong picture_pitch,
-    __global uchar (*restrict out)[4], ulong out_offset,
+    __global oxcl_buffer *restrict out_buffer, ulong out_offset,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -186,11 +203,10 @@ __kernel void resample(
     OXCL_FIX(7, work.size[1]);
 #endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
-    picture_elements = (__global const uchar (*)[4])((__global char *)picture_elements
+    __global const uchar (*picture_elements)[4] = (__global const uchar (*)[4])((__global char *)picture_elements_buffer
         + OXCL_MULTIPLE(picture_elements_offset, 4));
-#endif
-    out = (__global uchar (*)[4])((__global char *)out + OXCL_MULTIPLE(out_offset, 4)) + oxcl_item(work);
+    __global uchar (*out)[4] = (__global uchar (*)[4])((__global char *)out_buffer + OXCL_MULTIPLE(out_offset, 4))
+        + oxcl_item(work);
 
     OXCL_EXITS_START(top);
     bool failed = false;

@@ -21,9 +21,16 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
+
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
 
 static bool oxcl_in_range(oxcl_work work) {
     return (get_global_id(0) < work.end[0])
@@ -86,16 +93,17 @@ __kernel void count_matches(
     counts += counts_offset;
 #endif
 
+    bool failed = false;
     const ulong i = get_global_id(0);
     ulong count = 0;
     for (ulong j = 0; j < patterns_len; j++) {
-        if (i >= starts_len) { oxcl_fail(fault, 1, starts_len, i, 0); return; }
+        if (i >= starts_len) { oxcl_fail(fault, 1, starts_len, i, 0); failed = OXCL_TRUE; break; }
         const ulong index = i + 1;
-        if (index >= starts_len) { oxcl_fail(fault, 2, starts_len, index, 0); return; }
+        if (index >= starts_len) { oxcl_fail(fault, 2, starts_len, index, 0); failed = OXCL_TRUE; break; }
         const ulong start = starts[i];
         const ulong end = starts[index];
-        if (end > text_len) { oxcl_fail(fault, 3, start, end, text_len); return; }
-        if (start > end) { oxcl_fail(fault, 3, start, end, text_len); return; }
+        if (end > text_len) { oxcl_fail(fault, 3, start, end, text_len); failed = OXCL_TRUE; break; }
+        if (start > end) { oxcl_fail(fault, 3, start, end, text_len); failed = OXCL_TRUE; break; }
         ulong rest_len = end - start;
         __global const uchar *rest = text + start;
         for (;;) {
@@ -104,11 +112,13 @@ __kernel void count_matches(
             const ulong at = find_result.Some_0;
             count++;
             const ulong start_2 = at + 3;
-            if (start_2 > rest_len) { oxcl_fail(fault, 4, start_2, rest_len, 0); return; }
+            if (start_2 > rest_len) { oxcl_fail(fault, 4, start_2, rest_len, 0); failed = OXCL_TRUE; break; }
             rest += start_2;
             rest_len -= start_2;
         }
+        if (failed) break;
     }
+    if (failed) return;
     if (i >= counts_len) { oxcl_fail(fault, 5, counts_len, i, 0); return; }
     counts[i] = count;
 }

@@ -9,7 +9,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -100,7 +100,7 @@ static uint oxcl_shuffle(uint value, uint lane) {
 __attribute__((reqd_work_group_size(256, 1, 1)))
 __kernel void add_up(
     __global const long *restrict values, ulong values_offset, ulong values_len,
-    __global long *totals, ulong totals_offset, ulong totals_len,
+    __global long *restrict totals, ulong totals_offset, ulong totals_len,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -109,8 +109,10 @@ __kernel void add_up(
 #endif
     OXCL_START();
     __local long scratch[256];
+#ifndef OXCL_NO_OFFSETS
     values += values_offset;
     totals += totals_offset;
+#endif
 
     const int values_len32 = (int)values_len;
     long mine = 0;

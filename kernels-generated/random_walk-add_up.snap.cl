@@ -9,7 +9,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -110,7 +110,7 @@ static void oxcl_fail(__global oxcl_fault *fault, uint site, ulong a, ulong b) {
 __attribute__((reqd_work_group_size(256, 1, 1)))
 __kernel void add_up(
     __global const long *restrict values, ulong values_offset, ulong values_len,
-    __global long *totals, ulong totals_offset, ulong totals_len,
+    __global long *restrict totals, ulong totals_offset, ulong totals_len,
     oxcl_work work,
     __global oxcl_fault *fault
 ) {
@@ -119,8 +119,10 @@ __kernel void add_up(
 #endif
     OXCL_START();
     __local long scratch[256];
+#ifndef OXCL_NO_OFFSETS
     values += values_offset;
     totals += totals_offset;
+#endif
 
     long mine = 0;
     const ulong value = values_len > get_global_id(0) ? values_len - get_global_id(0) : 0;

@@ -1,3 +1,10 @@
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+
 typedef struct {
     uint site, unused;
     ulong item[3], values[4];
@@ -9,7 +16,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -112,7 +119,7 @@ static long library_walk(ulong walker, ulong steps, uint range, bool *failed, __
     const uint share_result = share(walker, steps);
     long value = 0;
     for (uint i = 0; i < share_result; i++) {
-        if (range <= 0) { oxcl_fail(fault, 1, 0, range); *failed = true; return 0; }
+        if (range <= 0) { oxcl_fail(fault, 1, 0, range); *failed = OXCL_TRUE; return 0; }
         uint value_2;
         for (;;) {
             const ulong product = (ulong)Philox_next_u32(&rng) * (ulong)range;

@@ -9,7 +9,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 

@@ -1,3 +1,10 @@
+#ifndef OXCL_PREDICTS_BRANCHES
+#define OXCL_PREDICTS_BRANCHES 0
+#endif
+
+// A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
+#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+
 typedef struct {
     uint site, unused;
     ulong item[3], values[4];
@@ -9,7 +16,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -75,21 +82,21 @@ static uint share(ulong walker, ulong steps) {
 static uint Cmwc_next_u32(Cmwc *self, bool *failed, __global oxcl_fault *fault) {
     self->at = (self->at + 1) % LAG;
     const ulong index = self->at;
-    if (index >= 8) { oxcl_fail(fault, 1, 8, index); *failed = true; return 0; }
+    if (index >= 8) { oxcl_fail(fault, 1, 8, index); *failed = OXCL_TRUE; return 0; }
     const ulong t = MULTIPLIER * self->digits[index] + self->carry;
     self->carry = t / BASE;
     const ulong index_2 = self->at;
-    if (index_2 >= 8) { oxcl_fail(fault, 2, 8, index_2); *failed = true; return 0; }
+    if (index_2 >= 8) { oxcl_fail(fault, 2, 8, index_2); *failed = OXCL_TRUE; return 0; }
     self->digits[index_2] = 0xfffffffeUL - t % BASE;
     const ulong index_3 = self->at;
-    if (index_3 >= 8) { oxcl_fail(fault, 3, 8, index_3); *failed = true; return 0; }
+    if (index_3 >= 8) { oxcl_fail(fault, 3, 8, index_3); *failed = OXCL_TRUE; return 0; }
     return (uint)self->digits[index_3];
 }
 
 static long Cmwc_step(Cmwc *self, uint range, bool *failed, __global oxcl_fault *fault) {
     const uint Cmwc_next_u32_result = Cmwc_next_u32(self, failed, fault);
     if (*failed) return 0;
-    if (range == 0) { oxcl_fail(fault, 4, 0, 0); *failed = true; return 0; }
+    if (range == 0) { oxcl_fail(fault, 4, 0, 0); *failed = OXCL_TRUE; return 0; }
     if (Cmwc_next_u32_result % range < range / 2) return 1;
     return -1;
 }

@@ -9,7 +9,7 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
@@ -124,7 +124,7 @@ static uint oxcl_shuffle(uint value, uint lane) {
 
 __kernel void group_totals(
     __global const uint *restrict values, ulong values_offset, ulong values_len,
-    __global ulong *totals, ulong totals_offset, ulong totals_len,
+    __global ulong *restrict totals, ulong totals_offset, ulong totals_len,
     __local ulong16 *group_scratch,
     oxcl_work work,
     __global oxcl_fault *fault

@@ -217,7 +217,7 @@ fn distant_loads_come_first_unless_an_iteration_may_change_them() {
         let source = format!(
             "#[kernel] fn k(x: &[f32], y: &mut [f32]) {{ for at in 0..4 {{ let i = global_id(0) + at * 64; {body} }} }}"
         );
-        let c = compile(&source).unwrap().fast.expect("a text without checks").source;
+        let c = compile(&source).unwrap().fast.expect("a text without checks").source.to_string();
         ["x_ahead", "y_ahead"].map(|name| c.contains(name))
     };
     assert_eq!(ahead("y[i] += x[i];"), [true, true]);
