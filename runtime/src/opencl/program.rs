@@ -99,7 +99,10 @@ impl Program {
                 local_size: required.try_into().ok().filter(|size| *size != [0; 3]),
             };
             let parameters = get_kernel_info(raw, CL_KERNEL_NUM_ARGS)?.to_uint() as usize;
-            Ok(Kernel { handle, name: name.into(), limits, values: Mutex::new(vec![Vec::new(); parameters]) })
+            let (accepted, refused) =
+                (limits.local_size.map_or(limits.items, |size| size.iter().product()), usize::MAX);
+            let state = Mutex::new(State { values: vec![Vec::new(); parameters], accepted, refused });
+            Ok(Kernel { handle, name: name.into(), limits, state })
         })
     }
 }
@@ -118,8 +121,16 @@ pub struct Kernel {
     handle: Handle,
     name: String,
     pub limits: KernelLimits,
-    /// For each parameter, the value that the driver holds, or nothing. It is locked from the first argument to the launch.
-    values: Mutex<Vec<Vec<u8>>>,
+    /// This is locked from the first argument to the launch.
+    state: Mutex<State>,
+}
+
+struct State {
+    /// For each parameter, the value that the driver holds, or nothing.
+    values: Vec<Vec<u8>>,
+    /// The largest group that the driver has promised or accepted, and the smallest that it has refused.
+    accepted: usize,
+    refused: usize,
 }
 
 impl Kernel {
@@ -140,37 +151,28 @@ impl Kernel {
         Error::Work { kernel: self.name.clone(), reason }
     }
 
-    /// Names the limit that the plan was allowed to pass, if that is why the driver refused a launch.
-    fn blame_group(&self, error: Error, plan: &Plan) -> Error {
+    fn large_group_error(&self, plan: &Plan) -> Error {
         let (local, limit) = (plan.local, self.limits.items);
-        match error {
-            Error::Driver { code: CL_OUT_OF_RESOURCES | CL_INVALID_WORK_GROUP_SIZE, .. }
-                if plan.group_items() > limit =>
-            {
-                let reason =
-                    format!("the local size {local:?} is past this kernel's limit of {limit} work-items ({error})");
-                Error::Work { kernel: self.name.clone(), reason }
-            }
-            error => error,
-        }
+        let reason = format!("the local size {local:?} is past this kernel's limit of {limit} work-items");
+        Error::Work { kernel: self.name.clone(), reason }
     }
 
     pub fn bind(&self) -> Binder<'_> {
-        Binder { kernel: self, values: lock(&self.values), next: 0 }
+        Binder { kernel: self, state: lock(&self.state), next: 0 }
     }
 }
 
 /// Sets a kernel's arguments in order, all of them for each launch.
 pub struct Binder<'a> {
     kernel: &'a Kernel,
-    values: MutexGuard<'a, Vec<Vec<u8>>>,
+    state: MutexGuard<'a, State>,
     next: usize,
 }
 
 impl Binder<'_> {
     /// Sets a value. One that has not changed since the last launch, as most lengths and offsets have not, costs no call.
     pub fn value(&mut self, bytes: &[u8]) -> Result<()> {
-        if !bytes.is_empty() && self.values.get(self.next).is_some_and(|held| held == bytes) {
+        if !bytes.is_empty() && self.state.values.get(self.next).is_some_and(|held| held == bytes) {
             self.next += 1;
             return Ok(());
         }
@@ -192,7 +194,7 @@ impl Binder<'_> {
 
     fn set(&mut self, size: usize, value: *const u8) -> Result<&mut Vec<u8>> {
         let index = self.next;
-        let held = self.values.get_mut(index).ok_or(Error::Interop("the kernel was given too many arguments"))?;
+        let held = self.state.values.get_mut(index).ok_or(Error::Interop("the kernel was given too many arguments"))?;
         held.clear();
         // SAFETY: the kernel is locked, and `value` is null or points at `size` bytes, which the driver copies.
         attempt("setting a kernel's argument", || unsafe {
@@ -202,21 +204,29 @@ impl Binder<'_> {
         Ok(held)
     }
 
+    /// Whether only a try can tell if the driver runs the kernel in such groups.
+    pub fn is_untried(&self, plan: &Plan) -> bool {
+        (self.state.accepted + 1..self.state.refused).contains(&plan.group_items())
+    }
+
     /// Queues the launch. An event costs time, so there is one only if it is `timed`.
     ///
     /// # Safety
     /// With these arguments and sizes, the kernel must stay inside its buffers and reach its barriers together.
-    pub unsafe fn launch(self, queue: &Queue, plan: &Plan, timed: bool) -> Result<Option<Event>> {
-        if self.next != self.values.len() {
+    pub unsafe fn launch(mut self, queue: &Queue, plan: &Plan, timed: bool) -> Result<Option<Event>> {
+        if self.next != self.state.values.len() {
             return Err(Error::Interop("the kernel was given too few arguments"));
         }
-        let dimensions = plan.dimensions();
+        let (items, dimensions) = (plan.group_items(), plan.dimensions());
+        if items >= self.state.refused {
+            return Err(self.kernel.large_group_error(plan));
+        }
         let offset = if plan.offset == [0; 3] { null() } else { plan.offset.as_ptr() };
         let (global, local) = (plan.global.as_ptr(), plan.local.as_ptr());
         let mut raw = null_mut();
         let event = if timed { &raw mut raw } else { null_mut() };
-        // SAFETY: the arrays have three numbers, and the caller vouches for the kernel. A new event is ours.
-        unsafe {
+        // SAFETY: the arrays have three numbers, and the caller vouches for the kernel.
+        let queued = unsafe {
             attempt_raw(LAUNCHING, |cl| {
                 cl.clEnqueueNDRangeKernel(
                     queue.raw(),
@@ -230,8 +240,16 @@ impl Binder<'_> {
                     event,
                 )
             })
-            .map_err(|error| self.kernel.blame_group(error, plan))?;
-            Ok(timed.then(|| Event::own(raw)))
+        };
+        if let Err(Error::Driver { code: CL_OUT_OF_RESOURCES | CL_INVALID_WORK_GROUP_SIZE, .. }) = queued
+            && items > self.state.accepted
+        {
+            self.state.refused = items;
+            return Err(self.kernel.large_group_error(plan));
         }
+        queued?;
+        self.state.accepted = self.state.accepted.max(items);
+        // SAFETY: the new event is ours.
+        Ok(timed.then(|| unsafe { Event::own(raw) }))
     }
 }

@@ -1,5 +1,7 @@
 //! Rounding, and what a launch checks before it starts.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use oxcl::prelude::*;
 use oxcl::{Error, Result};
 use oxcl_tests::device;
@@ -125,12 +127,25 @@ fn stir(rounds: u32, #[each] x: &mut u64) {
     *x = stirred(global_id(0) as u64, rounds);
 }
 
-/// NVIDIA's compiler gives this kernel more registers than such a group can have, unless it is told not to.
+/// NVIDIA's compiler gives this kernel more registers than such a group can have, unless it is told not to. Its driver says so
+/// too late if the launch has to wait, as it does behind another thread's read.
 #[test]
 fn a_kernel_with_many_live_values_runs_in_a_large_group() -> Result<()> {
     let items = device().properties().max_group_size[0].min(512);
     let mut x = device().zeros(items)?;
-    stir::launch(device(), Work::new(items).local(items), 2, &mut x)?;
+    let (large, is_done) = (device().filled(1 << 16, 7u64)?, AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        let read = || -> Result<()> {
+            for _ in (0..20_000).take_while(|_| !is_done.load(Ordering::Relaxed)) {
+                assert_eq!(large.to_vec()?.last(), Some(&7));
+            }
+            Ok(())
+        };
+        let readers = [(); 2].map(|()| scope.spawn(read));
+        let launched = stir::launch(device(), Work::new(items).local(items), 2, &mut x);
+        is_done.store(true, Ordering::Relaxed);
+        readers.into_iter().try_for_each(|reader| reader.join().unwrap()).and(launched)
+    })?;
     assert_eq!(x.to_vec()?, Vec::from_iter((0..items as u64).map(|seed| stirred(seed, 2))));
     Ok(())
 }

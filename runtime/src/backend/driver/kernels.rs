@@ -242,7 +242,7 @@ impl Driver {
     fn launch_usual(&self, call: Call, prepared: &Prepared, best: Variant, timed: bool) -> Result<Started> {
         let Call { kernel, plan, .. } = call;
         let started = match self.launch_variant(call, prepared, best, timed) {
-            // Nothing tells beforehand whether a kernel's registers allow a group that is larger than promised.
+            // Only a try tells whether a kernel's registers allow a group that is larger than promised.
             Err(Error::Work { .. }) if self.quirks.registers.is_some() && plan.group_items() <= LARGE_ITEMS => {
                 self.launch_variant(call, prepared, Variant { few_registers: true, ..best }, timed)
             }

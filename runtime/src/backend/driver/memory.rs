@@ -25,7 +25,7 @@ impl Session {
         let timeline = self.begin(once((from, Access::Read)))?;
         let (launches, commands) = (timeline.launches(), self.pool.commands());
         drop(timeline);
-        let waiting = self.waiting("read");
+        let waiting = (self.waiting("read"), self.gate.read());
         self.copying("read", from, |events| self.compute.read(from.memory(), from.bytes().start, into, events))?;
         drop(waiting);
         self.pool.note_ended(commands);
@@ -36,7 +36,7 @@ impl Session {
         let uses = once((to, Access::Replace));
         // The write waits, so it is not made under the lock.
         drop(self.begin(uses.clone())?);
-        let waiting = self.waiting("write");
+        let waiting = (self.waiting("write"), self.gate.read());
         self.copying("write", to, |events| self.compute.write(to.memory(), to.bytes().start, bytes, events))?;
         drop(waiting);
         self.submit(uses, || Ok(()))

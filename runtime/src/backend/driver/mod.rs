@@ -20,7 +20,7 @@ mod variant;
 #[cfg(test)]
 mod vendor_tests;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 pub use allocation::DriverMemory;
 pub use checking::Checking;
@@ -52,6 +52,8 @@ pub struct Session {
     timeline: Mutex<timeline::Timeline>,
     /// The queue for kernels, and all that is ordered with them.
     pub compute: Arc<Queue>,
+    /// Reads and writes wait, so they are not queued under the timeline's lock. They share this one, by which a launch can keep them out.
+    gate: RwLock<()>,
     /// A queue for each [`Direction`], so that neither waits for the other.
     transfer: [Lazy<Arc<Queue>>; 2],
     /// The queue for memory that no other command can be using yet, so that nothing here waits for a kernel.
@@ -119,6 +121,7 @@ impl Session {
             compute,
             transfer: Default::default(),
             setup: Lazy::default(),
+            gate: RwLock::default(),
             pool: Arc::new(pool::Pool::new(device)),
             is_cpu: device.kind == DeviceKind::Cpu,
             profiler: profiler::Profiler::new(&device.name, context.quirks),

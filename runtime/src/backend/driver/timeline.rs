@@ -134,6 +134,13 @@ impl Session {
         if let Some(FaultSlot { record: Some(record), .. }) = &slot {
             binder.memory(record)?;
         }
+        // NVIDIA's driver refuses a group that is too large only if the launch can start at once. Otherwise it drops the commands
+        // around it, and tells only one of their callers.
+        let alone = binder.is_untried(plan).then(|| self.gate.write());
+        if alone.is_some() {
+            let _waiting = self.waiting("launch");
+            self.compute.finish()?;
+        }
         let start = |events: &mut Events| {
             // SAFETY: as the caller promises.
             let event = unsafe { binder.launch(&self.compute, plan, timed || events.are_wanted()) }?;
@@ -141,6 +148,7 @@ impl Session {
             Ok(event.filter(|_| timed))
         };
         let event = self.traced(Track::Compute, || Activity::Kernel(name.into(), *plan), start)?;
+        drop(alone);
         exit::arm();
 
         let mut ticket = None;
