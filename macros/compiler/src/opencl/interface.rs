@@ -56,7 +56,9 @@ impl Interface {
             },
             facts,
             takes_constants,
-            drops_offsets: memory_traffic::loads_often(&texts[0].program),
+            // A group that takes one tile in straight code gains nothing, and the driver then moves its stores to worse places.
+            drops_offsets: memory_traffic::loads_often(&texts[0].program)
+                && (!facts.cooperative || memory_traffic::walks_memory(&texts[0].program)),
             bool_is_byte: texts.iter().any(|text| needs_byte_bools(&text.program, &tables) || copies_unset_bools(text)),
             tables,
         };

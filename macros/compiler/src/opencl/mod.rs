@@ -46,7 +46,8 @@ pub fn emit(checked: &Program, fast: Option<&Program>, partial: Option<&Program>
     let fast_bytes = private_bytes[usize::from(fast.is_some())];
     let cooperative = kernel.is_cooperative(&summaries);
     let tells_group = |query, _| {
-        !matches!(query, Query::GlobalId | Query::WorkSize | Query::GlobalSize | Query::InRange | Query::Proved)
+        use Query as Q;
+        !matches!(query, Q::GlobalId | Q::WorkSize | Q::GlobalSize | Q::InRange | Q::Proved | Q::PredictsBranches)
     };
     let shows_group = cooperative || kernel.padded || kernel.local_size.is_some() || effects.prints.is_some();
     let suits_any_group = !shows_group && programs.iter().flatten().all(|program| !program.asks(&tells_group));

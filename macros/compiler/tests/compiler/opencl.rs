@@ -227,3 +227,19 @@ fn distant_loads_come_first_unless_an_iteration_may_change_them() {
     assert_eq!(ahead("y[i] = x[global_id(0) + at];"), [false, false]);
     assert_eq!(ahead("y[i] += x[i]; y[0] = 1.0;"), [false, false]);
 }
+
+#[test]
+fn a_deferred_check_leaves_the_group_open() {
+    let source = "#[kernel] fn k(columns: &[u32], x: &[f32], #[each] y: &mut f32) {
+        *y = columns.iter().fold(0.0, |sum, &column| sum + x[column as usize]);
+    }";
+    let output = compile(source).unwrap();
+    assert!(output.fast.unwrap().source.to_string().contains("OXCL_PREDICTS_BRANCHES") && output.facts.suits_any_group);
+}
+
+#[test]
+fn an_idle_loop_that_can_fault_spins_inside_another() {
+    let c =
+        kernel_of("#[kernel] fn k(a: u32, y: &mut [u32]) { for y in y { *y = 1; while a > 0 { assert!(a != 1); } } }");
+    assert!(c.contains("oxcl_spin()"), "{c}");
+}

@@ -18,8 +18,11 @@ pub fn has_many_exits(label: Option<Label>, body: &[Stmt]) -> bool {
 
 /// Whether a loop that goes round once goes round for ever, with no effect. Older compilers run on past such a loop.
 pub fn is_idle(label: Label, body: &[Stmt]) -> bool {
-    let mut changes_state =
-        |stmt: &Stmt| matches!(stmt.kind, StmtKind::Assign(..) | StmtKind::Call { .. } | StmtKind::Effect { .. });
+    let mut changes_state = |stmt: &Stmt| match &stmt.kind {
+        // A fault's flag is raised only on the way out.
+        StmtKind::Assign(_, value) => !matches!(value.kind, ir::ExprKind::Query(ir::Query::Opaque, _)),
+        kind => matches!(kind, StmtKind::Call { .. } | StmtKind::Effect { .. }),
+    };
     let mut leaves = |stmt: &Stmt| match stmt.kind {
         StmtKind::Continue(target) => target != label,
         _ => matches!(stmt.kind, StmtKind::Break(_) | StmtKind::Return(_)),
