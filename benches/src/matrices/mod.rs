@@ -73,6 +73,9 @@ impl Comparison<'_> {
         while start.elapsed() < self.settling {
             time(4)?;
         }
+        // A GPU slows down under seconds of full load, which the peer has not had.
+        std::thread::sleep(self.settling / 4);
+        time(4)?;
         let calls = (0.008 / time(1)?.as_secs_f64()).clamp(2.0, 100.0) as u32;
         let ours = median((0..6).map(|_| time(calls)).collect::<Result<Vec<_>>>()?.split_off(1));
         let name = format!("{job}, {ty}, {count} of {m} × {k} × {n}");
