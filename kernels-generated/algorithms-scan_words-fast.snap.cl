@@ -309,11 +309,9 @@ __kernel void scan_words(
     OXCL_START();
     __local uint totals[256];
     __local ulong scratch[256];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     states += states_offset;
     out += out_offset;
-#endif
 
     uint runs[8][4];
     load_runs_u32_u32(x, x_len, (ulong)((int)get_group_id(0) * CHUNK_2)

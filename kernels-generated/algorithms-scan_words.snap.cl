@@ -309,11 +309,9 @@ __kernel void scan_words(
     OXCL_START();
     __local uint totals[256];
     __local ulong scratch[256];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     states += states_offset;
     out += out_offset;
-#endif
 
     const ulong first_place_result = first_place();
     uint runs[8][4];

@@ -188,12 +188,10 @@ __kernel void select_flagged_u32_256(
 #endif
     OXCL_START();
     __local uint totals[256];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     keep += keep_offset;
     ends += ends_offset;
     out += out_offset;
-#endif
 
     const int x_len32 = (int)x_len;
     const int ends_len32 = (int)ends_len;

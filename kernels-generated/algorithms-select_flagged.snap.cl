@@ -192,12 +192,10 @@ __kernel void select_flagged_u32_256(
 #endif
     OXCL_START();
     __local uint totals[256];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     keep += keep_offset;
     ends += ends_offset;
     out += out_offset;
-#endif
 
     const ulong value = get_group_id(0) - 1UL;
     ulong start;

@@ -228,12 +228,10 @@ __kernel void select_flagged_in_one_pass_u32(
         uint totals[256];
     } shared;
     __local uint gathered[8192];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     keep += keep_offset;
     states += states_offset;
     out += out_offset;
-#endif
 
     const int x_len32 = (int)x_len;
     const int out_len32 = (int)out_len;

@@ -233,12 +233,10 @@ __kernel void select_flagged_in_one_pass_u32(
         uint totals[256];
     } shared;
     __local uint gathered[8192];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     keep += keep_offset;
     states += states_offset;
     out += out_offset;
-#endif
 
     const ulong start_2 = min(get_group_id(0) * CHUNK, x_len);
     ulong value_len;

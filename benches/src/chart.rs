@@ -1,6 +1,6 @@
 //! Draws what a run has printed: oxcl's time for each job, as a share of its peer's.
 //!
-//! It reads saved output, so the chart of a GPU's run can be drawn on any machine.
+//! It reads saved output, of one run or of several in a row, so the chart of a GPU can be drawn on any machine.
 
 use std::fmt::Write;
 
@@ -28,6 +28,13 @@ const UNIT: f64 = 300.0;
 const LINE: usize = 20;
 
 impl Panel {
+    /// The device that the group ran on, which its run names at the start.
+    fn device<'a>(&self, output: &'a str) -> &'a str {
+        let before = output.lines().take_while(|line| line.strip_prefix("== ") != Some(self.group));
+        let named = before.filter(|line| line.contains("OpenCL ")).filter_map(|line| line.split_once(" (")).last();
+        named.map_or("the host", |(name, _)| name)
+    }
+
     /// The name and the ratio of each row that has one.
     fn bars(&self, output: &str) -> Vec<(String, f64)> {
         let lines = output.lines().skip_while(|line| line.strip_prefix("== ") != Some(self.group)).skip(1);
@@ -46,11 +53,10 @@ fn text(x: f64, line: usize, attributes: &str, words: &str) -> String {
 }
 
 pub fn draw(output: &str) -> Result<String> {
-    let device = output.lines().next().and_then(|line| line.split(" (").next()).unwrap_or_default();
-    let mut body = text(8.0, 0, "", &format!("oxcl's time as a share of its peer's, on {device}. Shorter is faster."));
+    let mut body = text(8.0, 0, "", "oxcl's time as a share of its peer's. Shorter is faster.");
     let (mut line, mut longest) = (1, 1.0f64);
     for (panel, bars) in PANELS.iter().map(|panel| (panel, panel.bars(output))).filter(|(_, bars)| !bars.is_empty()) {
-        body += &text(8.0, line + 1, " font-weight=\"bold\"", panel.title);
+        body += &text(8.0, line + 1, " font-weight=\"bold\"", &format!("{}, on {}", panel.title, panel.device(output)));
         line += 2;
         let (top, height) = (line * LINE, bars.len() * LINE);
         for (name, ratio) in bars {
@@ -65,7 +71,7 @@ pub fn draw(output: &str) -> Result<String> {
     if line == 1 {
         return Err("the output has no table of `everyday`, `library` or `parallel`".into());
     }
-    let (width, height) = ((LEFT + UNIT * longest + 50.0).max(640.0), line * LINE + 8);
+    let (width, height) = ((LEFT + UNIT * longest + 50.0).max(720.0), line * LINE + 8);
     Ok(format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height}" font-family="sans-serif" font-size="13">
 <rect width="100%" height="100%" fill="white"/>
