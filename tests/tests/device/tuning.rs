@@ -202,3 +202,28 @@ fn vectors_need_only_the_alignment_of_their_numbers() -> Result<()> {
     }
     Ok(())
 }
+
+#[kernel(local_size = 64)]
+fn remainders(by: u32, #[each] x: &mut u32) {
+    *x = (0..2000).fold(global_id(0) as u32, |x, step| x.wrapping_mul(x).wrapping_add(step) % by);
+}
+
+/// PoCL 3.1 aborts if it is asked for the binary of a running kernel that has a fixed size of group.
+#[test]
+fn a_winner_is_stored_while_it_runs() -> Result<()> {
+    let Some(dev) = driver() else { return Ok(()) };
+    if dev.name().contains("Oclgrind") || std::env::var_os("OXCL_VERIFY").is_some() {
+        oxcl_tests::not_on_this_device("a stored winner", "its launches are too long to simulate or to verify");
+        return Ok(());
+    }
+    let (len, mut x, mut untuned) = (1024, dev.zeros(1024)?, dev.zeros(1024)?);
+    Tuning::Off.run(|| remainders::launch(dev, len, 1009, &mut untuned))?;
+    Tuning::Eager.run(|| {
+        while !remainders::explain(dev, len, 1009, &mut x)?.is_settled {
+            remainders::launch(dev, len, 1009, &mut x)?;
+        }
+        (0..100).try_for_each(|_| remainders::launch(dev, len, 1009, &mut x))
+    })?;
+    assert_eq!(x.to_vec()?, untuned.to_vec()?);
+    Ok(())
+}

@@ -29,6 +29,8 @@ struct Build {
 struct Built {
     program: Program,
     kernel: Arc<Kernel>,
+    /// The binary, if the kernel has a fixed size of group. PoCL 3.1 aborts if it is asked for that while the kernel runs.
+    binary: Option<Vec<u8>>,
 }
 
 impl Trial {
@@ -87,7 +89,7 @@ impl Trial {
         builder::submit(Box::new(move || {
             if let Some((build, cache)) = self.build_of(winner.form).zip(Cache::from_environment())
                 && let Some(Some(built)) = build.outcome.get()
-                && let Ok(binary) = built.program.binary(&context)
+                && let Ok(binary) = built.binary.clone().map_or_else(|| built.program.binary(&context), Ok)
                 && !binary.is_empty()
             {
                 cache.store(build.key, &binary);
@@ -103,7 +105,8 @@ impl Built {
         log::debug!("starting a tuned build of `{name}`");
         let program = build::program(context, name, recipe.source, &recipe.options)?;
         let kernel = Arc::new(program.kernel(context, name, entry)?);
+        let binary = kernel.limits.local_size.map(|_| program.binary(context).unwrap_or_default());
         log::info!("made a tuned build of `{name}` in {:.1?}", start.elapsed());
-        Ok(Self { program, kernel })
+        Ok(Self { program, kernel, binary })
     }
 }
