@@ -203,9 +203,10 @@ fn vectors_need_only_the_alignment_of_their_numbers() -> Result<()> {
     Ok(())
 }
 
+/// A build in which `by` is the constant 1 is much faster, so it wins.
 #[kernel(local_size = 64)]
-fn remainders(by: u32, #[each] x: &mut u32) {
-    *x = (0..2000).fold(global_id(0) as u32, |x, step| x.wrapping_mul(x).wrapping_add(step) % by);
+fn quotients(by: u32, #[each] x: &mut u32) {
+    *x = (0..2000).fold(global_id(0) as u32, |x, step| x.wrapping_mul(x).wrapping_add(step) / by / by / by);
 }
 
 /// PoCL 3.1 aborts if it is asked for the binary of a running kernel that has a fixed size of group.
@@ -217,12 +218,18 @@ fn a_winner_is_stored_while_it_runs() -> Result<()> {
         return Ok(());
     }
     let (len, mut x, mut untuned) = (1024, dev.zeros(1024)?, dev.zeros(1024)?);
-    Tuning::Off.run(|| remainders::launch(dev, len, 1009, &mut untuned))?;
+    Tuning::Off.run(|| quotients::launch(dev, len, 1, &mut untuned))?;
     Tuning::Eager.run(|| {
-        while !remainders::explain(dev, len, 1009, &mut x)?.is_settled {
-            remainders::launch(dev, len, 1009, &mut x)?;
+        while !quotients::explain(dev, len, 1, &mut x)?.is_settled {
+            quotients::launch(dev, len, 1, &mut x)?;
         }
-        (0..100).try_for_each(|_| remainders::launch(dev, len, 1009, &mut x))
+        // The binary is made in the background, which takes PoCL about a second.
+        let start = std::time::Instant::now();
+        while start.elapsed().as_secs() < 3 {
+            (0..10).try_for_each(|_| quotients::launch(dev, len, 1, &mut x))?;
+            dev.finish()?;
+        }
+        Ok::<_, oxcl::Error>(())
     })?;
     assert_eq!(x.to_vec()?, untuned.to_vec()?);
     Ok(())
