@@ -12,6 +12,7 @@ pub mod restrict;
 pub mod signed_ids;
 pub mod small_integers;
 pub mod strided_loops;
+mod taint;
 pub mod unroll;
 pub mod value_flow;
 pub mod vectors;

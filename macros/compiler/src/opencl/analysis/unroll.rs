@@ -1,7 +1,8 @@
 //! Which loops to have unrolled: those that then index a private array by constants, so that it can live in registers.
 
+use super::taint;
 use crate::ir::places::{space_of, target_space};
-use crate::ir::{self, BitSet, Builtin, Expr, ExprKind, For, Space, Stmt, StmtKind, Ty, Var};
+use crate::ir::{self, Builtin, Expr, ExprKind, For, Space, Stmt, StmtKind, Ty};
 
 const MAX_TRIP_COUNT: u64 = 64;
 const MAX_STATEMENTS: u64 = 2048;
@@ -55,23 +56,14 @@ fn size(block: &[Stmt]) -> u64 {
 }
 
 fn indexes_by_counter(each: &For) -> bool {
-    let mut derived = BitSet::<Var>::default();
-    derived.insert(each.counter);
-    ir::any_stmt(&each.body, &mut |stmt| {
-        let follows = |expr: &Expr| expr.any(&mut |expr| expr.as_var().is_some_and(|var| derived.contains(var)));
-        let mut found = false;
-        stmt.exprs(&mut |expr| {
-            found |= expr.any(&mut |expr| match &expr.kind {
-                ExprKind::Index(array, index) => space_of(array) == Space::Private && follows(index),
-                ExprKind::Offset(pointer, index) => target_space(&pointer.ty) == Space::Private && follows(index),
-                _ => false,
-            });
-        });
-        if let StmtKind::Assign(place, value) = &stmt.kind
-            && let Some(var) = place.as_var().filter(|_| follows(value))
-        {
-            derived.insert(var);
-        }
-        found
-    })
+    taint::reaches(&each.body, |expr| expr.as_var() == Some(each.counter), |_| true, private_index)
+}
+
+/// The index, if this is an element of a private array or its address.
+fn private_index(expr: &Expr) -> Option<&Expr> {
+    match &expr.kind {
+        ExprKind::Index(array, index) if space_of(array) == Space::Private => Some(index),
+        ExprKind::Offset(pointer, index) if target_space(&pointer.ty) == Space::Private => Some(index),
+        _ => None,
+    }
 }

@@ -27,6 +27,9 @@ const STRIDES: std::ops::Range<i128> = 32..1 << 24;
 
 /// Rewrites a kernel's entry, and returns the new loops that load.
 pub fn run(entry: &mut Function) -> Vec<Label> {
+    if !ir::any_stmt(&entry.body, &mut |stmt| matches!(stmt.kind, StmtKind::For(_))) {
+        return Vec::new();
+    }
     let (usage, first) = (Usage::of(entry), entry.labels);
     let mut body = std::mem::take(&mut entry.body);
     rewrite(&mut body, &mut |mut stmt, out| {

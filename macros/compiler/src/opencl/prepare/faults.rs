@@ -18,11 +18,13 @@ pub struct FaultPoints {
 
 impl FaultPoints {
     pub fn any_in(&self, block: &[Stmt]) -> bool {
-        ir::any_stmt(block, &mut |stmt| self.is_point(stmt))
+        ir::any_stmt(block, &mut |stmt| {
+            matches!(stmt.kind, StmtKind::Check(..) | StmtKind::Fault(_)) || self.is_call(stmt)
+        })
     }
 
-    fn is_point(&self, stmt: &Stmt) -> bool {
-        matches!(stmt.kind, StmtKind::Check(..) | StmtKind::Fault(_)) || self.is_call(stmt)
+    fn is_loop_with_point(&self, stmt: &Stmt) -> bool {
+        stmt.is_loop() && self.any_in(std::slice::from_ref(stmt))
     }
 
     fn is_call(&self, stmt: &Stmt) -> bool {
@@ -38,13 +40,8 @@ impl FaultPoints {
     fn expand(&self, block: &mut Block, after_fault: &[Stmt], after_call: &[Stmt], is_in_nest: bool) {
         for mut stmt in std::mem::take(block) {
             let (span, is_call) = (stmt.span, self.is_call(&stmt));
-            if let Some((label, failed)) = stmt.label().zip(self.failed.as_ref())
-                && if is_in_nest {
-                    stmt.is_loop() && self.any_in(std::slice::from_ref(&stmt))
-                } else {
-                    self.is_nest(&stmt)
-                }
-            {
+            let is_left_by_flag = if is_in_nest { self.is_loop_with_point(&stmt) } else { self.is_nest(&stmt) };
+            if let Some((label, failed)) = stmt.label().zip(self.failed.as_ref()).filter(|_| is_left_by_flag) {
                 let is_endless = !ir::falls_through(std::slice::from_ref(&stmt));
                 let leave = [raise(failed, span), Stmt::new(StmtKind::Break(label), span)];
                 stmt.blocks_mut(&mut |body| self.expand(body, &leave, &leave[1..], true));
@@ -74,8 +71,7 @@ impl FaultPoints {
     /// Whether a statement is a loop with a point in an inner loop. One that the group runs together is left as a whole.
     fn is_nest(&self, stmt: &Stmt) -> bool {
         let mut found = false;
-        let mut is_inner = |inner: &Stmt| inner.is_loop() && self.any_in(std::slice::from_ref(inner));
-        stmt.blocks(&mut |body| found |= stmt.is_loop() && ir::any_stmt(body, &mut is_inner));
+        stmt.blocks(&mut |body| found |= stmt.is_loop() && ir::any_stmt(body, &mut |it| self.is_loop_with_point(it)));
         found && !stmt.synchronises()
     }
 }
