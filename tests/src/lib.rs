@@ -13,6 +13,11 @@ pub fn device() -> &'static Device {
     &DEVICE
 }
 
+/// Whether the device is Oclgrind, which is slow and takes only one thread at a time.
+pub fn is_simulated() -> bool {
+    device().name().contains("Oclgrind")
+}
+
 /// Says that this machine lacks what a test needs, past the capture of a test's output. In CI that is a failure.
 pub fn not_run(what: &str, why: &str) {
     assert!(std::env::var_os("OXCL_TEST_EVERYTHING").is_none(), "cannot run {what}: {why}");

@@ -142,8 +142,7 @@ fn a_kernel_with_many_live_values_runs_in_a_large_group() -> Result<()> {
             Ok(())
         };
         // Oclgrind crashes if two threads use it at once.
-        let readers =
-            Vec::from_iter((0..if device().name().contains("Oclgrind") { 0 } else { 2 }).map(|_| scope.spawn(read)));
+        let readers = Vec::from_iter((0..if oxcl_tests::is_simulated() { 0 } else { 2 }).map(|_| scope.spawn(read)));
         let launched = stir::launch(device(), Work::new(items).local(items), 2, &mut x);
         is_done.store(true, Ordering::Relaxed);
         readers.into_iter().try_for_each(|reader| reader.join().unwrap()).and(launched)

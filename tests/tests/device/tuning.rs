@@ -213,7 +213,7 @@ fn quotients(by: u32, #[each] x: &mut u32) {
 #[test]
 fn a_winner_is_stored_while_it_runs() -> Result<()> {
     let Some(dev) = driver() else { return Ok(()) };
-    if dev.name().contains("Oclgrind") || std::env::var_os("OXCL_VERIFY").is_some() {
+    if oxcl_tests::is_simulated() || std::env::var_os("OXCL_VERIFY").is_some() {
         oxcl_tests::not_on_this_device("a stored winner", "its launches are too long to simulate or to verify");
         return Ok(());
     }

@@ -8,6 +8,8 @@ mod tiles;
 
 use oxcl::Number;
 use oxcl::tile::Scalar;
+// Oclgrind takes seconds for one tile, so it gets one problem for each path.
+use oxcl_tests::is_simulated;
 
 /// The same random numbers on every run.
 fn random(seed: u64) -> impl Iterator<Item = u32> {
@@ -37,9 +39,4 @@ fn is_same(a: f64, b: f64) -> bool {
 /// Whether each launch runs on the host, unoptimised, so that problems must be small.
 fn is_slow() -> bool {
     oxcl_tests::device().kind() == oxcl::DeviceKind::Host || is_simulated() || std::env::var_os("OXCL_VERIFY").is_some()
-}
-
-/// Oclgrind takes seconds for one tile, so it gets one problem for each path.
-fn is_simulated() -> bool {
-    oxcl_tests::device().name().contains("Oclgrind")
 }

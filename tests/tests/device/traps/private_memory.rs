@@ -48,7 +48,7 @@ where
 #[test]
 fn an_array_lives_across_a_barrier() -> Result<()> {
     // The simulator would take minutes, and has no stack to overflow.
-    if device().name().contains("Oclgrind") {
+    if oxcl_tests::is_simulated() {
         return attempt::<200>(8, 8.into());
     }
     attempt::<2040>(1024, 1024.into())?;
