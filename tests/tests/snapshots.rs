@@ -36,7 +36,7 @@ fn the_library_compiles_to_the_reviewed_c() {
 fn examples_compile_to_the_reviewed_c() {
     for path in ["examples", "examples/pictures"].into_iter().flat_map(|folder| files_in(folder, "rs")) {
         let example = path.file_stem().expect("a file has a name").display();
-        let Standalone { cx, kernels } = Standalone::new(beside_oxcl(&path, &root().join("runtime/src/lib.rs")));
+        let Standalone { cx, kernels, .. } = Standalone::new(beside_oxcl(&path, &root().join("runtime/src/lib.rs")));
         // The library's own snapshots show the kernels that its macros write.
         for kernel in kernels.into_iter().filter(|&kernel| !cx.item(kernel).name.starts_with("__oxcl_")) {
             let item = cx.item(kernel);

@@ -1,4 +1,4 @@
-//! Compiles the kernels of a file without rustc, and prints one stage of the result.
+//! Compiles the kernels and the parallel functions of a file without rustc, and prints one stage of the result.
 //!
 //! `cargo run -p oxcl-compiler --example show -- FILE.rs [lowered|ir|c|fast|partial|coarse|checks]`
 
@@ -6,9 +6,10 @@ use std::process::ExitCode;
 
 use oxcl_compiler::ast::DefId;
 use oxcl_compiler::diagnostic::Diagnostic;
+use oxcl_compiler::pipeline::{self, Compiled};
 use oxcl_compiler::standalone::{Standalone, beside_oxcl};
 use oxcl_compiler::types::Context;
-use oxcl_compiler::{lower, pipeline};
+use oxcl_compiler::{lower, parallel};
 
 fn main() -> ExitCode {
     let mut args = std::env::args().skip(1);
@@ -16,18 +17,32 @@ fn main() -> ExitCode {
     let runtime = concat!(env!("CARGO_MANIFEST_DIR"), "/../../runtime/src/lib.rs");
     let read = Standalone::new(beside_oxcl(file.as_ref(), runtime.as_ref()));
     let shown = read.kernels.iter().map(|&kernel| show(&read.cx, kernel, &stage));
+    let shown = shown.chain(read.parallel.iter().map(|&function| show_parallel(&read.cx, function, &stage)));
     let errors: Vec<_> = shown.chain([read.kernel().map(drop)]).filter_map(Result::err).flatten().collect();
     errors.iter().for_each(|error| report(error, &read.cx));
     if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn show(cx: &Context, kernel: DefId, stage: &str) -> Result<(), Vec<Diagnostic>> {
-    if stage == "lowered" {
-        return lower::kernel(cx, kernel, 0, &mut lower::Calls::default()).map(|program| println!("{program}"));
-    }
-    let compiled = pipeline::compile(cx, kernel, 0).map_err(|refusal| refusal.errors)?;
     match stage {
+        "lowered" => println!("{}", lower::kernel(cx, kernel, 0, &mut lower::Calls::default())?),
         "ir" => println!("{}", pipeline::accept(cx, kernel, 0).map_err(|refusal| refusal.errors)?),
+        _ => show_output(cx, pipeline::compile(cx, kernel, 0).map_err(|refusal| refusal.errors)?, stage),
+    }
+    Ok(())
+}
+
+fn show_parallel(cx: &Context, function: DefId, stage: &str) -> Result<(), Vec<Diagnostic>> {
+    let instances = parallel::signature(cx, function).map_err(|error| vec![error])?.instances;
+    let plan = parallel::plan(cx, function, &instances).map_err(|error| vec![error])?;
+    let kernels = pipeline::assemble(cx, &instances[0], &plan).map_err(|refusal| refusal.errors)?;
+    kernels.into_iter().flatten().for_each(|(compiled, _)| show_output(cx, compiled, stage));
+    Ok(())
+}
+
+fn show_output(cx: &Context, compiled: Compiled, stage: &str) {
+    match stage {
+        "lowered" | "ir" => println!("{}", compiled.program),
         "c" => println!("{}", compiled.c.checked.source),
         "fast" => compiled.c.fast.iter().for_each(|text| println!("{}", text.source)),
         "partial" => compiled.c.partial.iter().for_each(|text| println!("{}", text.source)),
@@ -41,7 +56,6 @@ fn show(cx: &Context, kernel: DefId, stage: &str) -> Result<(), Vec<Diagnostic>>
         }
         _ => panic!("there is no stage `{stage}`"),
     }
-    Ok(())
 }
 
 fn report(error: &Diagnostic, cx: &Context) {

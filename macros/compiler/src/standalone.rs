@@ -27,13 +27,16 @@ pub struct Standalone {
     pub cx: Context<'static>,
     /// In the order of the text.
     pub kernels: Vec<DefId>,
+    /// The parallel functions.
+    pub parallel: Vec<DefId>,
 }
 
 impl Standalone {
     pub fn new(source: Fixture) -> Self {
         let names = Names::new(Rc::new(source));
-        let kernels = names.all_items(CrateId::OWN).into_iter().filter(|def| def.attribute("kernel").is_some());
-        Self { kernels: kernels.map(|def| def.id).collect(), cx: lower::context(names) }
+        let items = names.all_items(CrateId::OWN);
+        let marked = |name| items.iter().filter(|def| def.attribute(name).is_some()).map(|def| def.id).collect();
+        Self { kernels: marked("kernel"), parallel: marked("parallel"), cx: lower::context(names) }
     }
 
     /// A crate of one file, which has oxcl's prelude.
@@ -72,10 +75,12 @@ pub fn answer(source: Fixture) -> Result<u128, Diagnostic> {
     }
 }
 
-/// A file on the disk, with the real `oxcl` as a dependency. `oxcl` is the path of that crate's root.
+/// A file on the disk, with the real `oxcl` and the compiler's own `rayon` as dependencies. `oxcl` is the path of that crate's root.
 pub fn beside_oxcl(file: &Path, oxcl: &Path) -> Fixture {
     let oxcl = Fixture::on_disk("oxcl", oxcl).cfg("feature", Some("algorithms"));
-    Fixture::on_disk("kernels", file).dependency("oxcl", Rc::new(oxcl))
+    Fixture::on_disk("kernels", file)
+        .dependency("oxcl", Rc::new(oxcl))
+        .dependency("rayon", Rc::new(Fixture::new("rayon", "")))
 }
 
 /// Gives a crate the built-in part of `oxcl` as a dependency.

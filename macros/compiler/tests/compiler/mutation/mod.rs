@@ -31,7 +31,7 @@ const ENDLESS: Duration = Duration::from_secs(120);
 
 /// Every text of every kernel. `None` if there is an error.
 fn compile(text: &str) -> Option<Vec<String>> {
-    let Standalone { cx, kernels } = Standalone::of_text(text);
+    let Standalone { cx, kernels, .. } = Standalone::of_text(text);
     let items = cx.names().all_items(CrateId::OWN);
     if kernels.is_empty() || items.iter().any(|def| pipeline::check_item(&cx, def.id).is_some()) {
         return None;
