@@ -120,7 +120,9 @@ impl<T: Scalar, const M: usize, const N: usize> Tile<T, M, N> {
             for at in 0..len {
                 for column in 0..N / 4 {
                     let right = element_of::<T, B, K, N>(b, (step * len, first), (at, columns_to::<T>(column))).to_sum();
-                    for own in 0..own_rows::<M>() {
+                    for turn in 0..own_rows::<M>() {
+                        // Going down one column and up the next, each product has a factor of the last, which a GPU need not read again.
+                        let own = if column % 2 == 0 { turn } else { own_rows::<M>() - 1 - turn };
                         *self.sum(own, column) = intrinsics::mul_add(*left(own, at), right, *self.sum(own, column));
                     }
                 }

@@ -171,7 +171,7 @@ macro_rules! tiled_halves {
     };
 }
 
-tiled! { single: f32, [128, 128, 32, 3, 128, false], [128, 128, 16, 3, 128, false], [64, 64, 16, 2, 64, false], }
+tiled! { single: f32, [256, 128, 32, 3, 256, false], [128, 64, 32, 2, 128, false], [64, 64, 16, 2, 64, false], }
 tiled! { double: f64, [64, 64, 16, 2, 64, false], [32, 32, 16, 2, 32, false], }
 #[cfg(feature = "half")]
 tiled_halves!(binary16: half::f16);
