@@ -47,6 +47,9 @@ __kernel void copy_classes(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, class_offset); OXCL_FIX(1, count); OXCL_FIX(2, copy_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    class_offset = 0; copy_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     class += class_offset + oxcl_item(work);
     copy += copy_offset + oxcl_item(work);

@@ -45,12 +45,13 @@ __kernel void count_all_digits_u32(
     OXCL_FIX(0, keys_offset); OXCL_FIX(1, keys_len); OXCL_FIX(2, order.negative); OXCL_FIX(3, order.positive);
     OXCL_FIX(4, counts_offset); OXCL_FIX(5, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; counts_offset = 0;
+#endif
     OXCL_START();
     __local uint own[8][256];
-#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     counts += counts_offset;
-#endif
 
     const int keys_len32 = (int)keys_len;
     const int counts_len32 = (int)counts_len;

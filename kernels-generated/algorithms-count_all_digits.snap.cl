@@ -59,12 +59,13 @@ __kernel void count_all_digits_u32(
     OXCL_FIX(0, keys_offset); OXCL_FIX(1, keys_len); OXCL_FIX(2, order.negative); OXCL_FIX(3, order.positive);
     OXCL_FIX(4, counts_offset); OXCL_FIX(5, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; counts_offset = 0;
+#endif
     OXCL_START();
     __local uint own[8][256];
-#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     counts += counts_offset;
-#endif
 
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     ulong i = get_local_id(0);

@@ -44,11 +44,12 @@ __kernel void count_alone_u8(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, bins_offset); OXCL_FIX(1, bins_len); OXCL_FIX(2, counts_offset); OXCL_FIX(3, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    bins_offset = 0; counts_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     bins += bins_offset;
     counts += counts_offset;
-#endif
 
     const int bins_len32 = (int)bins_len;
     const int counts_len32 = (int)counts_len;

@@ -52,11 +52,12 @@ __kernel void count_alone_u8(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, bins_offset); OXCL_FIX(1, bins_len); OXCL_FIX(2, counts_offset); OXCL_FIX(3, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    bins_offset = 0; counts_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     bins += bins_offset;
     counts += counts_offset;
-#endif
 
     tuple_uint_uint slots[4096];
     for (int k = 0; k < 4096; k++) { slots[k]._0 = 0; slots[k]._1 = 0; }

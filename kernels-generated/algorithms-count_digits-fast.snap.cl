@@ -60,12 +60,13 @@ __kernel void count_digits_u32_256(
     OXCL_FIX(0, keys_offset); OXCL_FIX(1, keys_len); OXCL_FIX(2, chunk); OXCL_FIX(3, digit.order.negative);
     OXCL_FIX(4, digit.order.positive); OXCL_FIX(5, digit.shift); OXCL_FIX(6, counts_offset); OXCL_FIX(7, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; counts_offset = 0;
+#endif
     OXCL_START();
     __local uint own[256];
-#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     counts += counts_offset;
-#endif
 
     const int keys_len32 = (int)keys_len;
     const int start = (int)min(get_group_id(0) * chunk, keys_len);

@@ -5,10 +5,6 @@ typedef uchar16 oxcl_buffer;
 typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
 #endif
-#ifdef OXCL_NO_OFFSETS
-#undef OXCL_MULTIPLE
-#define OXCL_MULTIPLE(offset, of) 0
-#endif
 
 typedef struct {
     ulong size[3], end[3];
@@ -140,15 +136,16 @@ __kernel void count_few_u8(
     OXCL_FIX(0, before_offset); OXCL_FIX(1, before_len); OXCL_FIX(2, body_offset); OXCL_FIX(3, body_len);
     OXCL_FIX(4, after_offset); OXCL_FIX(5, after_len); OXCL_FIX(6, counts_offset); OXCL_FIX(7, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    before_offset = 0; body_offset = 0; after_offset = 0; counts_offset = 0;
+#endif
     OXCL_START();
     __local uint slots[4096];
-#ifndef OXCL_NO_OFFSETS
     before += before_offset;
-    after += after_offset;
-    counts += counts_offset;
-#endif
     __global const uint (*body)[4] = (__global const uint (*)[4])((__global char *)body_buffer
         + OXCL_MULTIPLE(body_offset, 16));
+    after += after_offset;
+    counts += counts_offset;
 
     const int counts_len32 = (int)counts_len;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

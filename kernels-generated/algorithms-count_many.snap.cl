@@ -1,9 +1,9 @@
-#ifndef OXCL_PREDICTS_BRANCHES
-#define OXCL_PREDICTS_BRANCHES 0
+#ifndef OXCL_SERIAL_ITEMS
+#define OXCL_SERIAL_ITEMS 0
 #endif
 
 // A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
-#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+#define OXCL_TRUE (OXCL_SERIAL_ITEMS || get_work_dim() != 0)
 
 typedef struct {
     uint site, unused;
@@ -16,10 +16,6 @@ typedef uchar16 oxcl_buffer;
 #else
 typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
-#endif
-#ifdef OXCL_NO_OFFSETS
-#undef OXCL_MULTIPLE
-#define OXCL_MULTIPLE(offset, of) 0
 #endif
 
 typedef struct {
@@ -183,17 +179,18 @@ __kernel void count_many_u32(
     OXCL_FIX(0, before_offset); OXCL_FIX(1, before_len); OXCL_FIX(2, body_offset); OXCL_FIX(3, body_len);
     OXCL_FIX(4, after_offset); OXCL_FIX(5, after_len); OXCL_FIX(6, counts_offset); OXCL_FIX(7, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    before_offset = 0; body_offset = 0; after_offset = 0; counts_offset = 0;
+#endif
     OXCL_START();
     __local uint owners[2048];
     __local uint slots[2048];
     __local uint group_failed[2];
-#ifndef OXCL_NO_OFFSETS
     before += before_offset;
-    after += after_offset;
-    counts += counts_offset;
-#endif
     __global const uint (*body)[4] = (__global const uint (*)[4])((__global char *)body_buffer
         + OXCL_MULTIPLE(body_offset, 16));
+    after += after_offset;
+    counts += counts_offset;
 
     uint turn = 0;
     if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {

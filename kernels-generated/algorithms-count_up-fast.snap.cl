@@ -37,6 +37,9 @@ __kernel void count_up(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, index_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    index_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     index += index_offset + oxcl_item(work);
 

@@ -30,10 +30,11 @@ __kernel void find_starts(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, sorted_offset); OXCL_FIX(1, sorted_len); OXCL_FIX(2, start_offset);
 #endif
-    if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
-    sorted += sorted_offset;
+#ifdef OXCL_NO_OFFSETS
+    sorted_offset = 0; start_offset = 0;
 #endif
+    if (!oxcl_in_range(work)) return;
+    sorted += sorted_offset;
     start += start_offset + oxcl_item(work);
 
     ulong value;

@@ -57,6 +57,9 @@ __kernel void gather_parts_u32(
     OXCL_FIX(0, from_offset); OXCL_FIX(1, from_len); OXCL_FIX(2, indices_offset); OXCL_FIX(3, width);
     OXCL_FIX(4, to_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    from_offset = 0; indices_offset = 0; to_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     from += from_offset;
     indices += indices_offset;

@@ -4,113 +4,16 @@ typedef struct {
 
 #define OXCL_FIX(n, integer) if (OXCL_KNOWN >> n & 1) integer = OXCL_KNOWN_##n
 
-#if (defined(OXCL_KNOWN) || defined(OXCL_REGULAR)) && defined(__clang__)
+#if defined(OXCL_KNOWN) && defined(__clang__)
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
-// This loop never runs. It keeps PoCL 7 from repeating loads after barriers.
-#ifdef OXCL_KEEP_LOADS
-#define OXCL_START() for (volatile int oxcl_never = 0; oxcl_never;) { barrier(CLK_LOCAL_MEM_FENCE); \
-    if (oxcl_never == 2) break; barrier(CLK_LOCAL_MEM_FENCE); } barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define OXCL_START()
-#endif
-
-#if defined(OXCL_BPERMUTE)
-#define OXCL_NATIVE (get_max_sub_group_size() <= OXCL_BPERMUTE)
-#define OXCL_SHUFFLE(value, lane) __builtin_amdgcn_ds_bpermute((lane) * 4, value)
-#elif defined(OXCL_SUBGROUPS)
-// The device's own sub-groups are used only where they are sure to follow the order of the items.
-#define OXCL_NATIVE (get_max_sub_group_size() <= 64 && (get_local_size(1) * get_local_size(2) == 1 \
-    || (get_local_size(0) % get_max_sub_group_size() == 0 && popcount(get_local_size(0) * get_local_size(1)) == 1)))
-#ifdef cl_intel_subgroups
-#define OXCL_SHUFFLE intel_sub_group_shuffle
-#else
-#define OXCL_SHUFFLE sub_group_shuffle
-#endif
-#endif
-
-// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define OXCL_REJOIN()
-#endif
-
-#ifdef OXCL_FEW_BARRIERS
-#define OXCL_BARRIER_LOOP _Pragma("nounroll")
-#else
-#define OXCL_BARRIER_LOOP
-#endif
-
-__attribute__((always_inline))
-static uint oxcl_subgroup_lane(void) {
-#if defined(OXCL_PTX)
-    return (uint)get_local_id(0) % 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_sub_group_local_id();
-#endif
-    return 0;
-#endif
-}
-
-__attribute__((always_inline))
-static uint oxcl_subgroup_count(void) {
-#if defined(OXCL_PTX)
-    return ((uint)1 + 31) / 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_num_sub_groups();
-#endif
-    return 1;
-#endif
-}
-
-__attribute__((always_inline))
-static uint oxcl_subgroup_size(void) {
-#if defined(OXCL_PTX)
-    return 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_max_sub_group_size();
-#endif
-    return 1;
-#endif
-}
-
-__attribute__((always_inline))
-static uint oxcl_subgroup_id(void) {
-#if defined(OXCL_PTX)
-    return (uint)get_local_id(0) / 32;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return get_sub_group_id();
-#endif
-    return get_local_id(0);
-#endif
-}
-
-__attribute__((always_inline))
-static uint oxcl_shuffle(uint value, uint lane) {
-#if defined(OXCL_PTX)
-    const uint index = get_local_id(0);
-    const uint lanes = 1 - index / 32 * 32;
-    const uint members = lanes < 32 ? (1u << lanes) - 1 : UINT_MAX;
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(lane), "r"(members));
-    return value;
-#else
-#ifdef OXCL_SUBGROUPS
-    if (OXCL_NATIVE) return OXCL_SHUFFLE(value, lane);
-#endif
-    return value;
-#endif
+static bool oxcl_in_range(oxcl_work work) {
+    return ((int)get_global_id(0) < (int)work.end[0]);
 }
 
 #define Sizes_CHUNK_u32_u32 8192
 #define RUN 4
-#define GROUP 256
-#define FEW 16
 
 typedef struct {
     uint negative;
@@ -128,15 +31,17 @@ __kernel void least_of_chunks_u32_1(
     __global const uint *restrict x, ulong x_offset, ulong x_len,
     Order_u32 order,
     uint infinity,
-    __global uint *least, ulong least_offset, ulong least_len,
+    __global uint *restrict least, ulong least_offset, ulong least_len,
     oxcl_work work
 ) {
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, x_offset); OXCL_FIX(1, x_len); OXCL_FIX(2, order.negative); OXCL_FIX(3, order.positive);
     OXCL_FIX(4, infinity); OXCL_FIX(5, least_offset); OXCL_FIX(6, least_len);
 #endif
-    OXCL_START();
-    __local uint totals[256];
+#ifdef OXCL_NO_OFFSETS
+    x_offset = 0; least_offset = 0;
+#endif
+    if (!oxcl_in_range(work)) return;
     x += x_offset;
     least += least_offset;
 
@@ -148,103 +53,66 @@ __kernel void least_of_chunks_u32_1(
     const int chunk_2 = (int)((uint)chunk / 4);
     const int start = (int)get_group_id(0) * chunk_2;
     const int end = min((int)((uint)x_len32 / 4) + (int)((int)((uint)x_len32 % 4) != 0), start + chunk_2);
-    ulong slot = (ulong)start;
-    uint run_2 = UINT_MAX;
-    while (slot < (ulong)end) {
-        const int stop = (int)slot + min(end - (int)slot, 32);
-        uint own_2 = UINT_MAX;
-        const int common = min(stop, (int)((uint)x_len32 / 4));
-        while (slot + 7 < (ulong)common) {
-            for (int at_2 = 0; at_2 < 8; at_2++) {
-                uint run[4];
-                if ((size_t)((__global const uint (*)[4])x)[(uint)slot + (uint)at_2] % 16 == 0) {
-                    vstore4(((__global const uint4 *)((__global const uint (*)[4])x)[(uint)slot + (uint)at_2])[0], 0,
-                        run);
-                } else {
+    uint total = UINT_MAX;
+    int first = start;
+    while (first < end) {
+        const int value_3 = min(end, first + 256);
+        int slot = first;
+        uint total_2 = UINT_MAX;
+        while (slot < value_3) {
+            const int stop = slot + min(value_3 - slot, 32);
+            uint own = UINT_MAX;
+            const int full = min(stop, (int)((uint)x_len32 / 4));
+            while (slot < (full > 7 ? full - 7 : 0)) {
+                for (int at = 0; at < 8; at++) {
+                    uint run[4];
+                    if ((size_t)((__global const uint (*)[4])x)[slot + at] % 16 == 0) {
+                        const uint4 vector = ((__global const uint4 *)((__global const uint (*)[4])x)[slot + at])[0];
+                        run[0] = vector.s0; run[1] = vector.s1; run[2] = vector.s2; run[3] = vector.s3;
+                    } else {
+                        #pragma unroll
+                        for (int k = 0; k < 4; k++) run[k] = ((__global const uint (*)[4])x)[slot + at][k];
+                    }
+                    const uint bits = run[0];
+                    uint own_2 = (bits & 0x7fffffff) > infinity ? UINT_MAX
+                        : bits ^ (bits > 0x7fffffff ? order.negative : order.positive);
                     #pragma unroll
-                    for (int k = 0; k < 4; k++) run[k] = ((__global const uint (*)[4])x)[(uint)slot + (uint)at_2][k];
+                    for (int at_2 = 1; at_2 < RUN; at_2++) {
+                        const uint bits_2 = run[at_2];
+                        own_2 = min(own_2, (bits_2 & 0x7fffffff) > infinity ? UINT_MAX
+                            : bits_2 ^ (bits_2 > 0x7fffffff ? order.negative : order.positive));
+                    }
+                    own = min(own, own_2);
                 }
-                const uint bits = run[0];
-                uint own = (bits & 0x7fffffff) > infinity ? UINT_MAX
-                    : bits ^ (bits > 0x7fffffff ? order.negative : order.positive);
-                #pragma unroll
-                for (int at = 1; at < RUN; at++) {
-                    const uint bits_2 = run[at];
-                    own = min(own, (bits_2 & 0x7fffffff) > infinity ? UINT_MAX
-                        : bits_2 ^ (bits_2 > 0x7fffffff ? order.negative : order.positive));
+                slot = slot + 8;
+            }
+            while (slot < stop) {
+                const int start_2 = min(slot * RUN, x_len32);
+                int value_len;
+                __global const uint *part_u32;
+                if (start_2 <= x_len32) {
+                    value_len = x_len32 - start_2;
+                    part_u32 = x + start_2;
+                } else {
+                    part_u32 = 0;
+                    value_len = 0;
                 }
-                own_2 = min(own_2, own);
+                int part_u32_len = min(RUN, value_len);
+                if (part_u32_len > value_len) {
+                    part_u32 = 0;
+                    part_u32_len = 0;
+                }
+                for (int i = 0; i < part_u32_len; i++) {
+                    const uint element = part_u32[i];
+                    own = min(own, (element & 0x7fffffff) > infinity ? UINT_MAX
+                        : element ^ (element > 0x7fffffff ? order.negative : order.positive));
+                }
+                slot = slot + 1;
             }
-            slot += 8;
+            total_2 = min(total_2, own);
         }
-        while (slot < (ulong)stop) {
-            const int start_2 = min((int)slot * RUN, x_len32);
-            int value_len;
-            __global const uint *part_u32;
-            if (start_2 <= x_len32) {
-                value_len = x_len32 - start_2;
-                part_u32 = x + start_2;
-            } else {
-                part_u32 = 0;
-                value_len = 0;
-            }
-            int part_u32_len = min(RUN, value_len);
-            if (part_u32_len > value_len) {
-                part_u32 = 0;
-                part_u32_len = 0;
-            }
-            for (int i = 0; i < part_u32_len; i++) {
-                const uint element = part_u32[i];
-                own_2 = min(own_2, (element & 0x7fffffff) > infinity ? UINT_MAX
-                    : element ^ (element > 0x7fffffff ? order.negative : order.positive));
-            }
-            slot = (ulong)((int)slot + 1);
-        }
-        run_2 = min(run_2, own_2);
+        total = min(total, total_2);
+        first = first + 256;
     }
-    const uint lane = oxcl_subgroup_lane();
-    const uint result = oxcl_subgroup_count() * oxcl_subgroup_size() == 1 ? oxcl_subgroup_size()
-        : min(oxcl_subgroup_size(), (uint)(1 - (int)(oxcl_subgroup_id() * oxcl_subgroup_size())));
-    uint step_2 = 1;
-    while (step_2 < oxcl_subgroup_size()) {
-        const uint subgroup_shuffle = oxcl_shuffle(run_2, lane + step_2 < result ? lane + step_2 : lane);
-        if (lane + step_2 < result) {
-            run_2 = min(run_2, subgroup_shuffle);
-        }
-        step_2 *= 2;
-    }
-    uint total = oxcl_shuffle(run_2, 0);
-    uint all = UINT_MAX;
-    const int count = min((int)oxcl_subgroup_count(), GROUP);
-    const int id = (int)(oxcl_subgroup_id() % 256);
-    const bool leads = (int)oxcl_subgroup_lane() == 0;
-    if (leads) {
-        totals[id] = total;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (count <= FEW) {
-        for (int other = 0; other < count; other++) {
-            all = min(all, totals[other]);
-        }
-        OXCL_REJOIN();
-    } else {
-        int step = 1;
-        OXCL_BARRIER_LOOP
-        while (step < count) {
-            const uint sum = id >= step ? min(totals[(uint)(id - step) % 256], totals[id]) : totals[id];
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            if (leads) {
-                totals[id] = sum;
-            }
-            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            step = step * 2;
-            OXCL_REJOIN();
-        }
-        OXCL_REJOIN();
-        all = totals[(uint)(count - 1) % 256];
-        OXCL_REJOIN();
-    }
-    OXCL_REJOIN();
-    total = all;
     put_u32(least, least_len, get_group_id(0), total);
 }

@@ -173,11 +173,12 @@ __kernel void least_of_chunks_u32_1(
     OXCL_FIX(0, x_offset); OXCL_FIX(1, x_len); OXCL_FIX(2, order_argument.negative);
     OXCL_FIX(3, order_argument.positive); OXCL_FIX(4, infinity); OXCL_FIX(5, least_offset); OXCL_FIX(6, least_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    x_offset = 0; least_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     least += least_offset;
-#endif
 
     Order_u32 order = {.negative = order_argument.negative, .positive = order_argument.positive};
     reduce_chunk_u32_u32_1_0(x, x_len, least, least_len, UINT_MAX, &infinity, &order);

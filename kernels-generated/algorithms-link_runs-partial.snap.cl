@@ -42,12 +42,13 @@ __kernel void link_runs(
     OXCL_FIX(0, classes_offset); OXCL_FIX(1, classes_len); OXCL_FIX(2, heads_offset); OXCL_FIX(3, heads_len);
     OXCL_FIX(4, next_offset); OXCL_FIX(5, next_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    classes_offset = 0; heads_offset = 0; next_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     classes += classes_offset;
     heads += heads_offset;
     next += next_offset;
-#endif
 
     const int classes_len32 = (int)classes_len;
     const int heads_len32 = (int)heads_len;

@@ -58,6 +58,9 @@ __kernel void read_column(
     OXCL_FIX(0, keys_offset); OXCL_FIX(1, keys_len); OXCL_FIX(2, width); OXCL_FIX(3, column); OXCL_FIX(4, index_offset);
     OXCL_FIX(5, word_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; index_offset = 0; word_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     keys += keys_offset;
     index += index_offset + oxcl_item(work);

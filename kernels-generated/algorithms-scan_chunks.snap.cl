@@ -147,12 +147,13 @@ __kernel void scan_chunks_f32_1(
     OXCL_FIX(0, x_offset); OXCL_FIX(1, x_len); OXCL_FIX(2, starts_offset); OXCL_FIX(3, starts_len);
     OXCL_FIX(4, inclusive); OXCL_FIX(5, out_offset); OXCL_FIX(6, out_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    x_offset = 0; starts_offset = 0; out_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     starts += starts_offset;
     out += out_offset;
-#endif
 
     scan_chunk_f32_1(x, x_len, starts, starts_len, inclusive, out, out_len, 0.0f);
 }

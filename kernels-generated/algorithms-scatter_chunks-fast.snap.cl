@@ -33,88 +33,6 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
     }
 }
 
-static void carry_u32(__global const uint *parts, ulong parts_len, ulong from, __global uint *out, ulong out_len,
-        ulong to, ulong width) {
-    const ulong start = min(to * width, out_len);
-    ulong value_len;
-    __global uint *part_mut_u32;
-    if (start <= out_len) {
-        value_len = out_len - start;
-        part_mut_u32 = out + start;
-    } else {
-        part_mut_u32 = 0;
-        value_len = 0;
-    }
-    const ulong len = min(width, value_len);
-    ulong part_mut_u32_len;
-    if (len <= value_len) {
-        part_mut_u32_len = len;
-    } else {
-        part_mut_u32 = 0;
-        part_mut_u32_len = 0;
-    }
-    const ulong start_2 = min(from * width, parts_len);
-    ulong value_len_2;
-    __global const uint *part_u32;
-    if (start_2 <= parts_len) {
-        value_len_2 = parts_len - start_2;
-        part_u32 = parts + start_2;
-    } else {
-        part_u32 = 0;
-        value_len_2 = 0;
-    }
-    ulong part_u32_len = min(width, value_len_2);
-    if (part_u32_len > value_len_2) {
-        part_u32 = 0;
-        part_u32_len = 0;
-    }
-    for (ulong i = 0; i < min(part_mut_u32_len, part_u32_len); i++) {
-        const uint part = part_u32[i];
-        part_mut_u32[i] = part;
-    }
-}
-
-static void carry_u8(__global const uchar *parts, ulong parts_len, ulong from, __global uchar *out, ulong out_len,
-        ulong to, ulong width) {
-    const ulong start = min(to * width, out_len);
-    ulong value_len;
-    __global uchar *part_mut_u8;
-    if (start <= out_len) {
-        value_len = out_len - start;
-        part_mut_u8 = out + start;
-    } else {
-        part_mut_u8 = 0;
-        value_len = 0;
-    }
-    const ulong len = min(width, value_len);
-    ulong part_mut_u8_len;
-    if (len <= value_len) {
-        part_mut_u8_len = len;
-    } else {
-        part_mut_u8 = 0;
-        part_mut_u8_len = 0;
-    }
-    const ulong start_2 = min(from * width, parts_len);
-    ulong value_len_2;
-    __global const uchar *part_u8;
-    if (start_2 <= parts_len) {
-        value_len_2 = parts_len - start_2;
-        part_u8 = parts + start_2;
-    } else {
-        part_u8 = 0;
-        value_len_2 = 0;
-    }
-    ulong part_u8_len = min(width, value_len_2);
-    if (part_u8_len > value_len_2) {
-        part_u8 = 0;
-        part_u8_len = 0;
-    }
-    for (ulong i = 0; i < min(part_mut_u8_len, part_u8_len); i++) {
-        const uchar part = part_u8[i];
-        part_mut_u8[i] = part;
-    }
-}
-
 __attribute__((reqd_work_group_size(1, 1, 1)))
 __kernel void scatter_chunks_u32_1(
     __global const uint *restrict keys, ulong keys_offset, ulong keys_len,
@@ -138,8 +56,11 @@ __kernel void scatter_chunks_u32_1(
     OXCL_FIX(15, values_words_out_len); OXCL_FIX(16, values_bytes_out_offset); OXCL_FIX(17, values_bytes_out_len);
     OXCL_FIX(18, values_width);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; starts_offset = 0; out_offset = 0; values_words_offset = 0; values_bytes_offset = 0;
+    values_words_out_offset = 0; values_bytes_out_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     starts += starts_offset;
     out += out_offset;
@@ -147,10 +68,13 @@ __kernel void scatter_chunks_u32_1(
     values_bytes += values_bytes_offset;
     values_words_out += values_words_out_offset;
     values_bytes_out += values_bytes_out_offset;
-#endif
 
     const int keys_len32 = (int)keys_len;
     const int starts_len32 = (int)starts_len;
+    const int values_words_len32 = (int)values_words_len;
+    const int values_bytes_len32 = (int)values_bytes_len;
+    const int values_words_out_len32 = (int)values_words_out_len;
+    const int values_bytes_out_len32 = (int)values_bytes_out_len;
     const ulong first = get_group_id(0) * chunk;
     ulong next[256];
     for (int value = 0; value < 256; value++) {
@@ -187,10 +111,80 @@ __kernel void scatter_chunks_u32_1(
         next[Digit_of_u32]++;
         put_u32(out, out_len, to, key);
         if (values_width > 0) {
-            carry_u32(values_words, values_words_len, first + (ulong)at, values_words_out, values_words_out_len, to,
-                values_width);
-            carry_u8(values_bytes, values_bytes_len, first + (ulong)at, values_bytes_out, values_bytes_out_len, to,
-                values_width);
+            const int start = (int)min(to * values_width, values_words_out_len);
+            int value_len_2;
+            __global uint *part_mut_u32;
+            if (start <= values_words_out_len32) {
+                value_len_2 = values_words_out_len32 - start;
+                part_mut_u32 = values_words_out + start;
+            } else {
+                part_mut_u32 = 0;
+                value_len_2 = 0;
+            }
+            const int len = (int)min(values_width, (ulong)value_len_2);
+            int part_mut_u32_len;
+            if (len <= value_len_2) {
+                part_mut_u32_len = len;
+            } else {
+                part_mut_u32 = 0;
+                part_mut_u32_len = 0;
+            }
+            const int start_3 = (int)min((first + (ulong)at) * values_width, values_words_len);
+            int value_len_3;
+            __global const uint *part_u32_2;
+            if (start_3 <= values_words_len32) {
+                value_len_3 = values_words_len32 - start_3;
+                part_u32_2 = values_words + start_3;
+            } else {
+                part_u32_2 = 0;
+                value_len_3 = 0;
+            }
+            int part_u32_len_2 = (int)min(values_width, (ulong)value_len_3);
+            if (part_u32_len_2 > value_len_3) {
+                part_u32_2 = 0;
+                part_u32_len_2 = 0;
+            }
+            for (int i = 0; i < min(part_mut_u32_len, part_u32_len_2); i++) {
+                const uint part = part_u32_2[i];
+                part_mut_u32[i] = part;
+            }
+            const int start_4 = (int)min(to * values_width, values_bytes_out_len);
+            int value_len_4;
+            __global uchar *part_mut_u8;
+            if (start_4 <= values_bytes_out_len32) {
+                value_len_4 = values_bytes_out_len32 - start_4;
+                part_mut_u8 = values_bytes_out + start_4;
+            } else {
+                part_mut_u8 = 0;
+                value_len_4 = 0;
+            }
+            const int len_2 = (int)min(values_width, (ulong)value_len_4);
+            int part_mut_u8_len;
+            if (len_2 <= value_len_4) {
+                part_mut_u8_len = len_2;
+            } else {
+                part_mut_u8 = 0;
+                part_mut_u8_len = 0;
+            }
+            const int start_5 = (int)min((first + (ulong)at) * values_width, values_bytes_len);
+            int value_len_5;
+            __global const uchar *part_u8;
+            if (start_5 <= values_bytes_len32) {
+                value_len_5 = values_bytes_len32 - start_5;
+                part_u8 = values_bytes + start_5;
+            } else {
+                part_u8 = 0;
+                value_len_5 = 0;
+            }
+            int part_u8_len = (int)min(values_width, (ulong)value_len_5);
+            if (part_u8_len > value_len_5) {
+                part_u8 = 0;
+                part_u8_len = 0;
+            }
+            for (int i = 0; i < min(part_mut_u8_len, part_u8_len); i++) {
+                const uchar part = part_u8[i];
+                part_mut_u8[i] = part;
+            }
         }
     }
 }

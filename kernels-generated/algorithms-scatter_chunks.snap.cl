@@ -159,8 +159,11 @@ __kernel void scatter_chunks_u32_1(
     OXCL_FIX(15, values_words_out_len); OXCL_FIX(16, values_bytes_out_offset); OXCL_FIX(17, values_bytes_out_len);
     OXCL_FIX(18, values_width);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; starts_offset = 0; out_offset = 0; values_words_offset = 0; values_bytes_offset = 0;
+    values_words_out_offset = 0; values_bytes_out_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     starts += starts_offset;
     out += out_offset;
@@ -168,7 +171,6 @@ __kernel void scatter_chunks_u32_1(
     values_bytes += values_bytes_offset;
     values_words_out += values_words_out_offset;
     values_bytes_out += values_bytes_out_offset;
-#endif
 
     const ulong first = get_group_id(0) * chunk;
     ulong next[256];

@@ -125,12 +125,13 @@ __kernel void sum_chunks_u32_256(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, x_offset); OXCL_FIX(1, x_len); OXCL_FIX(2, totals_offset); OXCL_FIX(3, totals_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    x_offset = 0; totals_offset = 0;
+#endif
     OXCL_START();
     __local uint totals_2[256];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     totals += totals_offset;
-#endif
 
     const int x_len32 = (int)x_len;
     const int value = (int)((uint)x_len32 / 8192) + (int)((int)((uint)x_len32 % 8192) != 0);
@@ -211,8 +212,10 @@ __kernel void sum_chunks_u32_256(
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (count <= FEW) {
-        for (int other = 0; other < count; other++) {
-            all += totals_2[other];
+        if ((int)get_local_id(0) == 0) {
+            for (int other = 0; other < count; other++) {
+                all += totals_2[other];
+            }
         }
         OXCL_REJOIN();
     } else {

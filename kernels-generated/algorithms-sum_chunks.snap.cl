@@ -187,12 +187,13 @@ __kernel void sum_chunks_u32_256(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, x_offset); OXCL_FIX(1, x_len); OXCL_FIX(2, totals_offset); OXCL_FIX(3, totals_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    x_offset = 0; totals_offset = 0;
+#endif
     OXCL_START();
     __local uint totals_2[256];
-#ifndef OXCL_NO_OFFSETS
     x += x_offset;
     totals += totals_offset;
-#endif
 
     const ulong value = x_len / Sizes_CHUNK_u32_u32 + (ulong)(x_len % Sizes_CHUNK_u32_u32 != 0);
     const ulong value_2 = max((ulong)get_num_groups(0), 1UL);
@@ -241,8 +242,10 @@ __kernel void sum_chunks_u32_256(
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (count <= FEW) {
-        for (ulong other = 0; other < count; other++) {
-            all += totals_2[other];
+        if (get_local_id(0) == 0) {
+            for (ulong other = 0; other < count; other++) {
+                all += totals_2[other];
+            }
         }
         OXCL_REJOIN();
     } else {

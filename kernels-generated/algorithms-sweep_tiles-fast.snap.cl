@@ -250,88 +250,6 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
     }
 }
 
-static void carry_u32(__global const uint *parts, ulong parts_len, ulong from, __global uint *out, ulong out_len,
-        ulong to, ulong width) {
-    const ulong start = min(to * width, out_len);
-    ulong value_len;
-    __global uint *part_mut_u32;
-    if (start <= out_len) {
-        value_len = out_len - start;
-        part_mut_u32 = out + start;
-    } else {
-        part_mut_u32 = 0;
-        value_len = 0;
-    }
-    const ulong len = min(width, value_len);
-    ulong part_mut_u32_len;
-    if (len <= value_len) {
-        part_mut_u32_len = len;
-    } else {
-        part_mut_u32 = 0;
-        part_mut_u32_len = 0;
-    }
-    const ulong start_2 = min(from * width, parts_len);
-    ulong value_len_2;
-    __global const uint *part_u32;
-    if (start_2 <= parts_len) {
-        value_len_2 = parts_len - start_2;
-        part_u32 = parts + start_2;
-    } else {
-        part_u32 = 0;
-        value_len_2 = 0;
-    }
-    ulong part_u32_len = min(width, value_len_2);
-    if (part_u32_len > value_len_2) {
-        part_u32 = 0;
-        part_u32_len = 0;
-    }
-    for (ulong i = 0; i < min(part_mut_u32_len, part_u32_len); i++) {
-        const uint part = part_u32[i];
-        part_mut_u32[i] = part;
-    }
-}
-
-static void carry_u8(__global const uchar *parts, ulong parts_len, ulong from, __global uchar *out, ulong out_len,
-        ulong to, ulong width) {
-    const ulong start = min(to * width, out_len);
-    ulong value_len;
-    __global uchar *part_mut_u8;
-    if (start <= out_len) {
-        value_len = out_len - start;
-        part_mut_u8 = out + start;
-    } else {
-        part_mut_u8 = 0;
-        value_len = 0;
-    }
-    const ulong len = min(width, value_len);
-    ulong part_mut_u8_len;
-    if (len <= value_len) {
-        part_mut_u8_len = len;
-    } else {
-        part_mut_u8 = 0;
-        part_mut_u8_len = 0;
-    }
-    const ulong start_2 = min(from * width, parts_len);
-    ulong value_len_2;
-    __global const uchar *part_u8;
-    if (start_2 <= parts_len) {
-        value_len_2 = parts_len - start_2;
-        part_u8 = parts + start_2;
-    } else {
-        part_u8 = 0;
-        value_len_2 = 0;
-    }
-    ulong part_u8_len = min(width, value_len_2);
-    if (part_u8_len > value_len_2) {
-        part_u8 = 0;
-        part_u8_len = 0;
-    }
-    for (ulong i = 0; i < min(part_mut_u8_len, part_u8_len); i++) {
-        const uchar part = part_u8[i];
-        part_mut_u8[i] = part;
-    }
-}
-
 __attribute__((reqd_work_group_size(256, 1, 1)))
 __kernel void sweep_tiles_u32(
     __global const uint *restrict keys, ulong keys_offset, ulong keys_len,
@@ -354,6 +272,10 @@ __kernel void sweep_tiles_u32(
     OXCL_FIX(14, values_bytes_len); OXCL_FIX(15, values_words_out_offset); OXCL_FIX(16, values_words_out_len);
     OXCL_FIX(17, values_bytes_out_offset); OXCL_FIX(18, values_bytes_out_len); OXCL_FIX(19, values_width);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; states_offset = 0; starts_offset = 0; out_offset = 0; values_words_offset = 0;
+    values_bytes_offset = 0; values_words_out_offset = 0; values_bytes_out_offset = 0;
+#endif
     OXCL_START();
     __local union {
         uint sorted[8192];
@@ -367,7 +289,6 @@ __kernel void sweep_tiles_u32(
         uint scratch[256];
     } shared_2;
     __local uint shifts[256];
-#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     states += states_offset;
     starts += starts_offset;
@@ -376,11 +297,12 @@ __kernel void sweep_tiles_u32(
     values_bytes += values_bytes_offset;
     values_words_out += values_words_out_offset;
     values_bytes_out += values_bytes_out_offset;
-#endif
 
     const int keys_len32 = (int)keys_len;
     const int values_words_len32 = (int)values_words_len;
     const int values_bytes_len32 = (int)values_bytes_len;
+    const int values_words_out_len32 = (int)values_words_out_len;
+    const int values_bytes_out_len32 = (int)values_bytes_out_len;
     const int values_width32 = (int)values_width;
     const ulong index = (ulong)(digit.shift / 8) * RADIX + get_local_id(0);
     uint start;
@@ -595,10 +517,80 @@ done:;
             const int from = start_2 + (int)*(volatile __local ushort *)&shared.sources[slot];
             const uint to = *(volatile __local uint *)&shifts[(uint)*(volatile __local uchar *)&shared_2.digits[slot]
                 % 256] + (uint)slot;
-            carry_u32(values_words, values_words_len, (ulong)from, values_words_out, values_words_out_len, (ulong)to,
-                values_width);
-            carry_u8(values_bytes, values_bytes_len, (ulong)from, values_bytes_out, values_bytes_out_len, (ulong)to,
-                values_width);
+            const int start_4 = (int)min((ulong)to * values_width, values_words_out_len);
+            int value_len_2;
+            __global uint *part_mut_u32;
+            if (start_4 <= values_words_out_len32) {
+                value_len_2 = values_words_out_len32 - start_4;
+                part_mut_u32 = values_words_out + start_4;
+            } else {
+                part_mut_u32 = 0;
+                value_len_2 = 0;
+            }
+            const int len = (int)min(values_width, (ulong)value_len_2);
+            int part_mut_u32_len;
+            if (len <= value_len_2) {
+                part_mut_u32_len = len;
+            } else {
+                part_mut_u32 = 0;
+                part_mut_u32_len = 0;
+            }
+            const int start_5 = (int)min((ulong)from * values_width, values_words_len);
+            int value_len_3;
+            __global const uint *part_u32_2;
+            if (start_5 <= values_words_len32) {
+                value_len_3 = values_words_len32 - start_5;
+                part_u32_2 = values_words + start_5;
+            } else {
+                part_u32_2 = 0;
+                value_len_3 = 0;
+            }
+            int part_u32_len_2 = (int)min(values_width, (ulong)value_len_3);
+            if (part_u32_len_2 > value_len_3) {
+                part_u32_2 = 0;
+                part_u32_len_2 = 0;
+            }
+            for (int k = 0; k < min(part_mut_u32_len, part_u32_len_2); k++) {
+                const uint part = part_u32_2[k];
+                part_mut_u32[k] = part;
+            }
+            const int start_6 = (int)min((ulong)to * values_width, values_bytes_out_len);
+            int value_len_4;
+            __global uchar *part_mut_u8;
+            if (start_6 <= values_bytes_out_len32) {
+                value_len_4 = values_bytes_out_len32 - start_6;
+                part_mut_u8 = values_bytes_out + start_6;
+            } else {
+                part_mut_u8 = 0;
+                value_len_4 = 0;
+            }
+            const int len_2 = (int)min(values_width, (ulong)value_len_4);
+            int part_mut_u8_len;
+            if (len_2 <= value_len_4) {
+                part_mut_u8_len = len_2;
+            } else {
+                part_mut_u8 = 0;
+                part_mut_u8_len = 0;
+            }
+            const int start_7 = (int)min((ulong)from * values_width, values_bytes_len);
+            int value_len_5;
+            __global const uchar *part_u8;
+            if (start_7 <= values_bytes_len32) {
+                value_len_5 = values_bytes_len32 - start_7;
+                part_u8 = values_bytes + start_7;
+            } else {
+                part_u8 = 0;
+                value_len_5 = 0;
+            }
+            int part_u8_len = (int)min(values_width, (ulong)value_len_5);
+            if (part_u8_len > value_len_5) {
+                part_u8 = 0;
+                part_u8_len = 0;
+            }
+            for (int k = 0; k < min(part_mut_u8_len, part_u8_len); k++) {
+                const uchar part = part_u8[k];
+                part_mut_u8[k] = part;
+            }
         }
         OXCL_REJOIN();
     } else {

@@ -392,6 +392,10 @@ __kernel void sweep_tiles_u32(
     OXCL_FIX(14, values_bytes_len); OXCL_FIX(15, values_words_out_offset); OXCL_FIX(16, values_words_out_len);
     OXCL_FIX(17, values_bytes_out_offset); OXCL_FIX(18, values_bytes_out_len); OXCL_FIX(19, values_width);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    keys_offset = 0; states_offset = 0; starts_offset = 0; out_offset = 0; values_words_offset = 0;
+    values_bytes_offset = 0; values_words_out_offset = 0; values_bytes_out_offset = 0;
+#endif
     OXCL_START();
     __local union {
         uint sorted[8192];
@@ -405,7 +409,6 @@ __kernel void sweep_tiles_u32(
         uint scratch[256];
     } shared_2;
     __local uint shifts[256];
-#ifndef OXCL_NO_OFFSETS
     keys += keys_offset;
     states += states_offset;
     starts += starts_offset;
@@ -414,7 +417,6 @@ __kernel void sweep_tiles_u32(
     values_bytes += values_bytes_offset;
     values_words_out += values_words_out_offset;
     values_bytes_out += values_bytes_out_offset;
-#endif
 
     const ulong index = (ulong)digit.shift / 8 * RADIX + get_local_id(0);
     uint start;

@@ -43,6 +43,9 @@ __kernel void count(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, values_offset); OXCL_FIX(1, values_len); OXCL_FIX(2, sizes_offset); OXCL_FIX(3, sizes_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    values_offset = 0; sizes_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     values += values_offset;
     sizes += sizes_offset;

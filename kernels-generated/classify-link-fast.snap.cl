@@ -32,6 +32,9 @@ __kernel void link(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, values_offset); OXCL_FIX(1, heads_offset); OXCL_FIX(2, next_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    values_offset = 0; heads_offset = 0; next_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     values += values_offset;
     heads += heads_offset;

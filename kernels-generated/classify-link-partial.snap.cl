@@ -45,6 +45,9 @@ __kernel void link(
     OXCL_FIX(0, values_offset); OXCL_FIX(1, values_len); OXCL_FIX(2, heads_offset); OXCL_FIX(3, heads_len);
     OXCL_FIX(4, next_offset); OXCL_FIX(5, next_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    values_offset = 0; heads_offset = 0; next_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     values += values_offset;
     heads += heads_offset;

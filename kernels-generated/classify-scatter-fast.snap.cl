@@ -42,6 +42,9 @@ __kernel void scatter(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, values_offset); OXCL_FIX(1, cursors_offset); OXCL_FIX(2, grouped_offset); OXCL_FIX(3, grouped_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    values_offset = 0; cursors_offset = 0; grouped_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     values += values_offset;
     cursors += cursors_offset;

@@ -45,6 +45,9 @@ __kernel void scatter(
     OXCL_FIX(0, values_offset); OXCL_FIX(1, values_len); OXCL_FIX(2, cursors_offset); OXCL_FIX(3, cursors_len);
     OXCL_FIX(4, grouped_offset); OXCL_FIX(5, grouped_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    values_offset = 0; cursors_offset = 0; grouped_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     values += values_offset;
     cursors += cursors_offset;

@@ -29,6 +29,9 @@ __kernel void number(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, id_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    id_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     id += id_offset + oxcl_item(work);
 

@@ -10,10 +10,6 @@ typedef uchar16 oxcl_buffer;
 typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
 #endif
-#ifdef OXCL_NO_OFFSETS
-#undef OXCL_MULTIPLE
-#define OXCL_MULTIPLE(offset, of) 0
-#endif
 
 typedef struct {
     ulong size[3], end[3];
@@ -140,6 +136,9 @@ __kernel void convolve(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, pixels_offset); OXCL_FIX(1, pixels_len); OXCL_FIX(2, filter.divisor); OXCL_FIX(3, out_offset);
     OXCL_FIX(4, work.size[0]); OXCL_FIX(5, work.size[1]); OXCL_FIX(6, work.size[2]);
+#endif
+#ifdef OXCL_NO_OFFSETS
+    pixels_offset = 0; out_offset = 0;
 #endif
     oxcl_work_item item = oxcl_first_item(work);
     if (!oxcl_exists(item)) return;

@@ -5,10 +5,6 @@ typedef uchar16 oxcl_buffer;
 typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
 #endif
-#ifdef OXCL_NO_OFFSETS
-#undef OXCL_MULTIPLE
-#define OXCL_MULTIPLE(offset, of) 0
-#endif
 
 typedef struct {
     ulong size[3], end[3];
@@ -63,6 +59,9 @@ __kernel void convolve(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, pixels_offset); OXCL_FIX(1, filter.divisor); OXCL_FIX(2, out_offset); OXCL_FIX(3, work.size[0]);
     OXCL_FIX(4, work.size[1]);
+#endif
+#ifdef OXCL_NO_OFFSETS
+    pixels_offset = 0; out_offset = 0;
 #endif
     if (!oxcl_in_range(work)) return;
     __global const uchar (*pixels)[4] = (__global const uchar (*)[4])((__global char *)pixels_buffer

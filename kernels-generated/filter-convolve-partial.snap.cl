@@ -12,10 +12,6 @@ typedef uchar16 oxcl_buffer;
 typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
 #endif
-#ifdef OXCL_NO_OFFSETS
-#undef OXCL_MULTIPLE
-#define OXCL_MULTIPLE(offset, of) 0
-#endif
 
 typedef struct {
     ulong size[3], end[3];
@@ -34,12 +30,12 @@ typedef struct {
 
 #define OXCL_PROVED(claim) (!((ulong)OXCL_UNPROVED >> (claim) & 1))
 
-#ifndef OXCL_PREDICTS_BRANCHES
-#define OXCL_PREDICTS_BRANCHES 0
+#ifndef OXCL_SERIAL_ITEMS
+#define OXCL_SERIAL_ITEMS 0
 #endif
 
 // A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
-#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+#define OXCL_TRUE (OXCL_SERIAL_ITEMS || get_work_dim() != 0)
 
 // This work-item's number, with dimension 0 fastest.
 static int oxcl_item(oxcl_work work) {
@@ -90,6 +86,9 @@ __kernel void convolve(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, pixels_offset); OXCL_FIX(1, pixels_len); OXCL_FIX(2, filter.divisor); OXCL_FIX(3, out_offset);
     OXCL_FIX(4, work.size[0]); OXCL_FIX(5, work.size[1]);
+#endif
+#ifdef OXCL_NO_OFFSETS
+    pixels_offset = 0; out_offset = 0;
 #endif
     if (!oxcl_in_range(work)) return;
     __global const uchar (*pixels)[4] = (__global const uchar (*)[4])((__global char *)pixels_buffer

@@ -14,10 +14,6 @@ typedef uchar16 oxcl_buffer;
 typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
 #endif
-#ifdef OXCL_NO_OFFSETS
-#undef OXCL_MULTIPLE
-#define OXCL_MULTIPLE(offset, of) 0
-#endif
 
 typedef struct {
     ulong size[3], end[3];
@@ -123,6 +119,9 @@ __kernel void resample(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, picture_elements_offset); OXCL_FIX(1, picture_rows); OXCL_FIX(2, picture_columns);
     OXCL_FIX(3, picture_pitch); OXCL_FIX(4, out_offset); OXCL_FIX(5, work.size[0]); OXCL_FIX(6, work.size[1]);
+#endif
+#ifdef OXCL_NO_OFFSETS
+    picture_elements_offset = 0; out_offset = 0;
 #endif
     if (!oxcl_in_range(work)) return;
     __global const uchar (*picture_elements)[4] = (__global const uchar (*)[4])((__global char *)picture_elements_buffer

@@ -87,6 +87,9 @@ __kernel void draw(
     __global uchar (*restrict pixel)[3], ulong pixel_offset,
     oxcl_work work
 ) {
+#ifdef OXCL_NO_OFFSETS
+    pixel_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     pixel = (__global uchar (*)[3])((__global char *)pixel + pixel_offset) + oxcl_item(work);
 

@@ -37,6 +37,9 @@ __kernel void count_steps(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, steps_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    steps_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     steps += steps_offset + oxcl_item(work);
 

@@ -47,13 +47,14 @@ __kernel void count_matches(
     OXCL_FIX(0, text_offset); OXCL_FIX(1, text_len); OXCL_FIX(2, starts_offset); OXCL_FIX(3, starts_len);
     OXCL_FIX(4, patterns_offset); OXCL_FIX(5, patterns_len); OXCL_FIX(6, counts_offset); OXCL_FIX(7, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    text_offset = 0; starts_offset = 0; patterns_offset = 0; counts_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     text += text_offset;
     starts += starts_offset;
     patterns = (OXCL_CONSTANT const uchar (*)[3])((OXCL_CONSTANT char *)patterns + patterns_offset);
     counts += counts_offset;
-#endif
 
     const int starts_len32 = (int)starts_len;
     const int patterns_len32 = (int)patterns_len;

@@ -25,12 +25,12 @@ typedef struct {
 #define restrict restrict __attribute__((align_value(16)))
 #endif
 
-#ifndef OXCL_PREDICTS_BRANCHES
-#define OXCL_PREDICTS_BRANCHES 0
+#ifndef OXCL_SERIAL_ITEMS
+#define OXCL_SERIAL_ITEMS 0
 #endif
 
 // A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
-#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+#define OXCL_TRUE (OXCL_SERIAL_ITEMS || get_work_dim() != 0)
 
 static bool oxcl_in_range(oxcl_work work) {
     return (get_global_id(0) < work.end[0])
@@ -85,13 +85,14 @@ __kernel void count_matches(
     OXCL_FIX(0, text_offset); OXCL_FIX(1, text_len); OXCL_FIX(2, starts_offset); OXCL_FIX(3, starts_len);
     OXCL_FIX(4, patterns_offset); OXCL_FIX(5, patterns_len); OXCL_FIX(6, counts_offset); OXCL_FIX(7, counts_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    text_offset = 0; starts_offset = 0; patterns_offset = 0; counts_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     text += text_offset;
     starts += starts_offset;
     patterns = (OXCL_CONSTANT const uchar (*)[3])((OXCL_CONSTANT char *)patterns + patterns_offset);
     counts += counts_offset;
-#endif
 
     bool failed = false;
     const ulong i = get_global_id(0);

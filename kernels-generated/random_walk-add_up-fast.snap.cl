@@ -107,12 +107,13 @@ __kernel void add_up(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, values_offset); OXCL_FIX(1, values_len); OXCL_FIX(2, totals_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    values_offset = 0; totals_offset = 0;
+#endif
     OXCL_START();
     __local long scratch[256];
-#ifndef OXCL_NO_OFFSETS
     values += values_offset;
     totals += totals_offset;
-#endif
 
     const int values_len32 = (int)values_len;
     long mine = 0;

@@ -117,12 +117,13 @@ __kernel void add_up(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, values_offset); OXCL_FIX(1, values_len); OXCL_FIX(2, totals_offset); OXCL_FIX(3, totals_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    values_offset = 0; totals_offset = 0;
+#endif
     OXCL_START();
     __local long scratch[256];
-#ifndef OXCL_NO_OFFSETS
     values += values_offset;
     totals += totals_offset;
-#endif
 
     long mine = 0;
     const ulong value = values_len > get_global_id(0) ? values_len - get_global_id(0) : 0;

@@ -71,6 +71,9 @@ __kernel void library_walk_all(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, steps); OXCL_FIX(1, range); OXCL_FIX(2, end_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    end_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     end += end_offset + oxcl_item(work);
 

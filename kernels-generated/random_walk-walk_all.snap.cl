@@ -1,9 +1,9 @@
-#ifndef OXCL_PREDICTS_BRANCHES
-#define OXCL_PREDICTS_BRANCHES 0
+#ifndef OXCL_SERIAL_ITEMS
+#define OXCL_SERIAL_ITEMS 0
 #endif
 
 // A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
-#define OXCL_TRUE (OXCL_PREDICTS_BRANCHES || get_work_dim() != 0)
+#define OXCL_TRUE (OXCL_SERIAL_ITEMS || get_work_dim() != 0)
 
 typedef struct {
     uint site, unused;
@@ -123,6 +123,9 @@ __kernel void walk_all(
 ) {
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, first); OXCL_FIX(1, steps); OXCL_FIX(2, range); OXCL_FIX(3, end_offset);
+#endif
+#ifdef OXCL_NO_OFFSETS
+    end_offset = 0;
 #endif
     if (!oxcl_in_range(work)) return;
     end += end_offset + oxcl_item(work);

@@ -37,6 +37,9 @@ __kernel void squares(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, out_offset); OXCL_FIX(1, out_len);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    out_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     out += out_offset;
 

@@ -39,6 +39,9 @@ __kernel void transpose(
     OXCL_FIX(0, from_offset); OXCL_FIX(1, from_len); OXCL_FIX(2, to_offset); OXCL_FIX(3, to_len);
     OXCL_FIX(4, work.size[0]); OXCL_FIX(5, work.size[1]);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    from_offset = 0; to_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     from += from_offset;
     to += to_offset;

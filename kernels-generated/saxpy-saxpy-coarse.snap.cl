@@ -95,6 +95,9 @@ __kernel void saxpy(
     OXCL_FIX(0, x_offset); OXCL_FIX(1, x_len); OXCL_FIX(2, y_offset); OXCL_FIX(3, y_len); OXCL_FIX(4, work.size[0]);
     OXCL_FIX(5, work.size[1]); OXCL_FIX(6, work.size[2]);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    x_offset = 0; y_offset = 0;
+#endif
     oxcl_work_item item = oxcl_first_item(work);
     if (!oxcl_exists(item)) return;
     x += x_offset;

@@ -29,6 +29,9 @@ __kernel void saxpy(
 #ifdef OXCL_KNOWN
     OXCL_FIX(0, x_offset); OXCL_FIX(1, y_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    x_offset = 0; y_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
     x += x_offset;
     y += y_offset;

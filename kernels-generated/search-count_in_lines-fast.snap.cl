@@ -63,12 +63,13 @@ __kernel void count_in_lines(
     OXCL_FIX(0, text_offset); OXCL_FIX(1, text_len); OXCL_FIX(2, starts_offset); OXCL_FIX(3, pattern_offset);
     OXCL_FIX(4, pattern_len); OXCL_FIX(5, count_offset);
 #endif
+#ifdef OXCL_NO_OFFSETS
+    text_offset = 0; starts_offset = 0; pattern_offset = 0; count_offset = 0;
+#endif
     if (!oxcl_in_range(work)) return;
-#ifndef OXCL_NO_OFFSETS
     text += text_offset;
     starts += starts_offset;
     pattern += pattern_offset;
-#endif
     count += count_offset + oxcl_item(work);
 
     const int pattern_len32 = (int)pattern_len;

@@ -70,8 +70,9 @@ switches! {
     Subgroups = "OXCL_SUBGROUPS",
     /// A shuffle is AMD's instruction, which reaches this many lanes.
     Bpermute = "OXCL_BPERMUTE",
-    /// A loop tests an index that it has loaded by a branch, and not by clamping it. A fault leaves nested loops at once.
-    PredictsBranches = "OXCL_PREDICTS_BRANCHES",
+    /// The device runs work-items one after another. So a loop tests an index that it has loaded by a branch, and not by
+    /// clamping it. A fault leaves nested loops at once, and a short stack is filled at once.
+    SerialItems = "OXCL_SERIAL_ITEMS",
     /// The kernel starts with a loop that keeps PoCL 7 from repeating loads.
     KeepLoads = "OXCL_KEEP_LOADS",
     /// Loops that hold a barrier are not unrolled.

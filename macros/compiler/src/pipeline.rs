@@ -36,7 +36,7 @@ pub struct Refusal {
 
 /// Compiles instance number `instance` of a kernel.
 pub fn compile(cx: &Context, kernel: DefId, instance: usize) -> Result<Compiled, Refusal> {
-    from_lowered(|calls| lower::kernel(cx, kernel, instance, calls), |lowered| finish(cx, lowered, true, |_| Ok(())))
+    from_lowered(|calls| lower::kernel(cx, kernel, instance, calls), |lowered| finish(cx, lowered, |_| Ok(())))
 }
 
 /// One kernel of a parallel function, and how many phases it has before its last.
@@ -57,7 +57,7 @@ pub fn assemble(cx: &Context, function: &Instance, plan: &parallel::Plan) -> Res
         let compile = || {
             from_lowered(
                 |calls| lower::assemble(cx, function, assembly, calls),
-                |lowered| finish(cx, lowered, !matches!(role, Role::Teams(..)), share_rows),
+                |lowered| finish(cx, lowered, share_rows),
             )
         };
         let compiled = match *role {
@@ -74,22 +74,13 @@ pub fn assemble(cx: &Context, function: &Instance, plan: &parallel::Plan) -> Res
 type Stage<T> = Result<T, Vec<Diagnostic>>;
 
 /// Runs the stages after `lower`. `placed` runs once the address spaces are known.
-///
-/// `narrows` asks for a fast text even if there is no check to remove. A team's loops are better without one, since a
-/// constant step from a 64-bit index costs no instruction.
-fn finish(
-    cx: &Context,
-    lowered: Program,
-    narrows: bool,
-    placed: impl FnOnce(&mut Program) -> Stage<()>,
-) -> Stage<Compiled> {
+fn finish(cx: &Context, lowered: Program, placed: impl FnOnce(&mut Program) -> Stage<()>) -> Stage<Compiled> {
     let (suits_any_group, mut latitude) =
         (accesses::asks_for_local_size(&lowered), latitude::of_calls(&lowered, cx.names()));
     let program = refine(lowered, placed)?;
     let accesses::Output { races, tile } = accesses::run(&program);
     let tile = tile.filter(|_| !suits_any_group);
     let bounds::Output { checked, fast, checks } = bounds::run(program);
-    let fast = fast.filter(|_| narrows || !checks.is_empty());
     latitude::add_operations(&mut latitude, &checked);
     let partial = fast.as_ref().and_then(|fast| fast.partial.as_ref());
     let c = opencl::emit(&checked, fast.as_ref().map(|fast| &fast.program), partial);

@@ -35,11 +35,11 @@ pub struct Quirks {
     /// Whether `printf` rounds a `double` to `float` unless its conversion has an `l`. PoCL 3.1's does.
     pub printf_needs_l: bool,
     /// Whether a loop over a slice is faster if the compiler knows that the slice starts its buffer.
-    pub offsets_slow_loops: bool,
+    pub offsets_are_slow: bool,
     /// Whether the driver's optimiser keeps the branches by which clang ends variables' lives on the way out of nested loops.
     pub lifetimes_slow_exits: bool,
     /// Whether work-items run one after another on a processor for which a branch that is never taken is almost free.
-    pub predicts_branches: bool,
+    pub serial_items: bool,
     /// Whether a volatile load or store is atomic and reaches every work-item, as on a CPU of 64 bits.
     pub has_plain_atomics: bool,
     /// Whether `fmin`, `fmax` and the functions that round take many instructions where the processor needs one or two.
@@ -130,9 +130,9 @@ impl Quirks {
             loses_constant_nan: is_cpu && pocl.is_some_and(|major| major < 7),
             miscompares_clamps: device.compute_capability >= Some(9),
             printf_needs_l: pocl.is_some_and(|major| major < 7),
-            offsets_slow_loops: is_nvidia,
+            offsets_are_slow: is_nvidia,
             lifetimes_slow_exits: is_nvidia,
-            predicts_branches: is_cpu && pocl.is_some(),
+            serial_items: is_cpu && pocl.is_some(),
             has_plain_atomics: is_cpu && pocl.is_some() && device.address_bits == 64,
             has_slow_library: is_cpu && pocl.is_some(),
             limits_ignore_code: is_nvidia || is_cpu,

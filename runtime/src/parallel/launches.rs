@@ -37,9 +37,10 @@ impl Call<'_> {
 fn chunk_for(slots: usize, group: usize) -> usize {
     /// Groups get longer chunks only once there are this many.
     const ENOUGH: usize = 1024;
-    /// More groups would slow down the one that joins their totals.
-    const MOST: usize = 2048;
-    let busy = (slots / ENOUGH).next_power_of_two().clamp(group.max(NARROW), CHUNK);
+    /// With more groups, joining their items' totals costs too much. With fewer, or with longer chunks before there are this many,
+    /// the groups that run together read far apart, and share less in the cache.
+    const MOST: usize = 4096;
+    let busy = (slots / ENOUGH).next_power_of_two().clamp(group.max(NARROW), CHUNK / 2);
     if slots <= MOST * busy { busy } else { slots.div_ceil(MOST).next_multiple_of(CHUNK / 4) }
 }
 

@@ -126,8 +126,9 @@ impl<T, P> ParallelIterator for Pieces<T, P> {
     fn __len(&self) -> usize { self.len }
 
     fn __at(&self, slot: usize) -> P {
-        let first = slot * self.step;
-        let len = if self.is_exact { self.size } else { intrinsics::min(self.size, self.slice.len() - first) };
+        let inside = |count: usize| intrinsics::given(count, count <= self.slice.len());
+        let first = inside(slot * self.step);
+        let len = if self.is_exact { inside(self.size) } else { intrinsics::min(self.size, inside(self.slice.len() - first)) };
         intrinsics::transmute(intrinsics::slice(intrinsics::offset(intrinsics::start(self.slice), first), len))
     }
 }

@@ -36,14 +36,17 @@ pub struct Phases {
 
 pub fn no_phases() -> Phases { intrinsics::undefined() }
 
-fn place_in_group() -> usize { intrinsics::subgroup_id() * intrinsics::subgroup_size() + intrinsics::subgroup_lane() }
+/// Tells `bounds` that a number counts items of the group, so that it and all that comes of it fit in 32 bits.
+fn in_group_range(place: usize) -> usize { intrinsics::given(place, place < intrinsics::local_size(0)) }
+
+fn place_in_group() -> usize { in_group_range(intrinsics::subgroup_id() * intrinsics::subgroup_size() + intrinsics::subgroup_lane()) }
 
 /// Runs the rows of this group, with `width` items for each.
 pub fn in_teams(rows: usize, width: usize, run: impl Fn(usize)) {
     let (width, place) = (width.max(1), place_in_group());
     let row = intrinsics::min((intrinsics::group_id(0) * intrinsics::local_size(0) + place) >> width.trailing_zeros(), rows - 1);
-    let first = row * width - intrinsics::group_id(0) * intrinsics::local_size(0);
-    let mut team = Team::<false> { width, first, lane: place - first, phases: no_phases() };
+    let first = in_group_range(row * width - intrinsics::group_id(0) * intrinsics::local_size(0));
+    let mut team = Team::<false> { width, first, lane: in_group_range(place - first), phases: no_phases() };
     intrinsics::lead(team.lane == 0, true);
     intrinsics::as_team(&mut team, || run(row));
 }
@@ -85,7 +88,9 @@ impl<const SPLIT: bool> Team<SPLIT> {
         let end = if self.lane < self.width { end } else { 0 };
         // Each strip has its own part of the slots. Sizes are powers of two.
         let strip = if W::IN_ORDER { 1 } else { intrinsics::min(self.width, STRIP) };
-        let each = (end.saturating_sub(first) + self.width - 1) >> self.width.trailing_zeros();
+        let count = end.saturating_sub(first);
+        let each = (count + self.width - 1) >> self.width.trailing_zeros();
+        let each = intrinsics::given(each, each <= count / self.width.max(1) + 1);
         let start = first + (self.lane & !(strip - 1)) * each;
         __oxcl_share(work, start + (self.lane & (strip - 1)), intrinsics::min(end, start + strip * each), strip)
     }

@@ -146,11 +146,11 @@ fn total_of<W: Work, const IN_TEAM: bool>(work: &W, first: usize, end: usize, st
         let (stop, mut own) = (slot + intrinsics::min(end - slot, part * stride), work.identity());
         let common = intrinsics::min(stop, work.common_slots());
         if IN_TEAM {
-            while stride == STRIP && slot + (BLOCK - 1) * STRIP < common {
+            while stride == STRIP && slot < common.saturating_sub((BLOCK - 1) * STRIP) {
                 for at in 0..BLOCK { own = work.common_step(own, slot + at * STRIP) }
                 slot += BLOCK * STRIP;
             }
-            while slot + (FEW - 1) * stride < common {
+            while slot < common.saturating_sub((FEW - 1) * stride) {
                 for at in 0..FEW { own = work.common_step(own, slot + at * stride) }
                 slot += FEW * stride;
             }

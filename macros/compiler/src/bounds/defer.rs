@@ -121,7 +121,7 @@ impl Deferrer<'_> {
         let clamped = extreme(Builtin::Min, place.clone(), length.binary(BinaryOp::Sub, number(1)));
         let leave = vec![Stmt::assign(bad.clone(), place.clone()), Stmt::new(StmtKind::Break(each.label), span)];
         let go_on = vec![Stmt::assign(bad.clone(), first_bad), Stmt::assign(place, clamped)];
-        let is_cpu = Expr::new(ExprKind::Query(Query::PredictsBranches, 0), Ty::Bool, span);
+        let is_cpu = Expr::new(ExprKind::Query(Query::SerialItems, 0), Ty::Bool, span);
         let either = Stmt::new(StmtKind::If(is_cpu, vec![when(fails, leave)], go_on), span);
         after.push(std::mem::replace(&mut each.body[at], either));
         replace(after.last_mut()?, var, &bad);

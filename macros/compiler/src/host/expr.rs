@@ -82,10 +82,9 @@ impl FunctionWriter<'_, '_, '_> {
             ExprKind::Cast(operand) => self.converted(operand, ty),
             ExprKind::Builtin(builtin, args) => self.builtin(*builtin, args, ty),
             ExprKind::Query(Query::Opaque, _) => "true".into(),
-            ExprKind::Query(
-                Query::Proved | Query::PredictsBranches | Query::HasMatrixUnits | Query::HasWarpgroups,
-                _,
-            ) => "false".into(),
+            ExprKind::Query(Query::Proved | Query::SerialItems | Query::HasMatrixUnits | Query::HasWarpgroups, _) => {
+                "false".into()
+            }
             ExprKind::Query(query, _) if *query == Query::InRange || query.is_about_subgroups() => {
                 format!("__item.{}()", query.name())
             }

@@ -113,8 +113,9 @@ intrinsics! {
         Proved "proved",
         /// True, which a driver cannot foresee. Only the OpenCL back end asks it.
         Opaque "opaque",
-        /// Whether a branch that is never taken costs the device less than two operations do. Only `bounds` asks it.
-        PredictsBranches "predicts_branches",
+        /// Whether the device runs work-items one after another. A branch that is never taken is then nearly free, and so is
+        /// filling a short array.
+        SerialItems "serial_items",
         /// Whether the device has the instructions of NVIDIA's matrix units for warps, and those for groups of four warps.
         HasMatrixUnits "has_matrix_units",
         HasWarpgroups "has_warpgroups",
@@ -190,8 +191,7 @@ intrinsics! {
 
 impl Query {
     pub fn is_bool(self) -> bool {
-        matches!(self, Self::InRange | Self::Proved | Self::Opaque | Self::PredictsBranches)
-            || self.is_about_matrix_units()
+        matches!(self, Self::InRange | Self::Proved | Self::Opaque | Self::SerialItems) || self.is_about_matrix_units()
     }
 
     pub fn is_about_subgroups(self) -> bool {

@@ -57,8 +57,8 @@ impl Interface {
             facts,
             takes_constants,
             // A cooperative kernel gains only in a loop with 32-bit indices. Elsewhere the driver then orders its accesses worse.
-            drops_offsets: memory_traffic::loads_often(&texts[0].program)
-                && (!facts.cooperative || texts.get(1).is_some_and(|fast| memory_traffic::walks_memory(&fast.program))),
+            drops_offsets: !facts.cooperative
+                || texts.get(1).is_some_and(|fast| memory_traffic::walks_memory(&fast.program)),
             bool_is_byte: texts.iter().any(|text| needs_byte_bools(&text.program, &tables) || copies_unset_bools(text)),
             tables,
         };

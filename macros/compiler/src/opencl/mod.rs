@@ -47,7 +47,7 @@ pub fn emit(checked: &Program, fast: Option<&Program>, partial: Option<&Program>
     let cooperative = kernel.is_cooperative(&summaries);
     let tells_group = |query, _| {
         use Query as Q;
-        !matches!(query, Q::GlobalId | Q::WorkSize | Q::GlobalSize | Q::InRange | Q::Proved | Q::PredictsBranches)
+        !matches!(query, Q::GlobalId | Q::WorkSize | Q::GlobalSize | Q::InRange | Q::Proved | Q::SerialItems)
     };
     let shows_group = cooperative || kernel.padded || kernel.local_size.is_some() || effects.prints.is_some();
     let suits_any_group = !shows_group && programs.iter().flatten().all(|program| !program.asks(&tells_group));

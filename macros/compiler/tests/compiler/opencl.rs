@@ -229,12 +229,27 @@ fn distant_loads_come_first_unless_an_iteration_may_change_them() {
 }
 
 #[test]
+fn a_long_run_of_distant_loads_comes_first_even_if_nothing_holds_it_back() {
+    let is_ahead = |count: usize| {
+        let source = format!(
+            "#[kernel] fn k(x: &[f32], #[each] y: &mut f32) {{
+                let mut sum = 0.0;
+                for at in 0..{count} {{ sum += x[global_id(0) + at * 64]; }}
+                *y = sum;
+            }}"
+        );
+        compile(&source).unwrap().fast.expect("a text without checks").source.to_string().contains("x_ahead")
+    };
+    assert_eq!([4, 8, 16].map(is_ahead), [false, true, true]);
+}
+
+#[test]
 fn a_deferred_check_leaves_the_group_open() {
     let source = "#[kernel] fn k(columns: &[u32], x: &[f32], #[each] y: &mut f32) {
         *y = columns.iter().fold(0.0, |sum, &column| sum + x[column as usize]);
     }";
     let output = compile(source).unwrap();
-    assert!(output.fast.unwrap().source.to_string().contains("OXCL_PREDICTS_BRANCHES") && output.facts.suits_any_group);
+    assert!(output.fast.unwrap().source.to_string().contains("OXCL_SERIAL_ITEMS") && output.facts.suits_any_group);
 }
 
 #[test]

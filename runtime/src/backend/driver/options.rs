@@ -88,7 +88,7 @@ fn definition(switch: Switch, kernel: &Description, variant: Variant, quirks: &Q
         (Switch::Ptx | Switch::Subgroups | Switch::Bpermute, _) => None,
         (Switch::MatrixUnits, _) => on_if(quirks.matrix_units >= MatrixUnits::Warps),
         (Switch::Warpgroups, _) => on_if(quirks.matrix_units == MatrixUnits::Warpgroups),
-        (Switch::PredictsBranches, _) => on_if(quirks.predicts_branches),
+        (Switch::SerialItems, _) => on_if(quirks.serial_items),
         (Switch::KeepLoads, _) => on_if(quirks.repeats_loads),
         (Switch::FewBarriers, _) => on_if(quirks.max_regions.is_some()),
         (Switch::FlatExits, _) => on_if(quirks.limits_nesting),

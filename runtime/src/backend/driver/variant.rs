@@ -34,7 +34,7 @@ impl Variant {
         let reads =
             |switch| [Checking::Full, Checking::Fast].iter().any(|it| it.text(kernel).switches.contains(switch));
         let has_offset = |argument: &Argument| matches!(argument, Argument::Buffer(region) if region.start != 0);
-        let no_offsets = quirks.offsets_slow_loops && reads(Switch::NoOffsets) && !arguments.iter().any(has_offset);
+        let no_offsets = quirks.offsets_are_slow && reads(Switch::NoOffsets) && !arguments.iter().any(has_offset);
         let is_regular = reads(Switch::Regular) && is_regular(kernel, plan, arguments);
         Self { checking, spilled: spills(kernel, quirks, arguments), no_offsets, is_regular, few_registers: false }
     }

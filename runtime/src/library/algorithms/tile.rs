@@ -119,6 +119,12 @@ pub fn scan_lanes<T: Copy>(mut x: T, op: &impl Fn(T, T) -> T) -> T {
 /// Combines one `total` from each sub-group: those before this item's, and all of them.
 #[device]
 pub fn across_subgroups<T: Copy>(total: T, identity: T, op: &impl Fn(T, T) -> T) -> (T, T) {
+    across_subgroups_if(true, total, identity, op)
+}
+
+/// Does the same, but gives the right result only to the items that want it. The others save the work.
+#[device]
+pub fn across_subgroups_if<T: Copy>(is_wanted: bool, total: T, identity: T, op: &impl Fn(T, T) -> T) -> (T, T) {
     /// With this few sub-groups, each item goes through their totals itself.
     const FEW: usize = 16;
     #[local]
@@ -130,11 +136,13 @@ pub fn across_subgroups<T: Copy>(total: T, identity: T, op: &impl Fn(T, T) -> T)
     barrier();
     let (mut before, mut all) = (identity, identity);
     if count <= FEW {
-        for other in 0..count {
-            if other == id {
-                before = all;
+        if is_wanted {
+            for other in 0..count {
+                if other == id {
+                    before = all;
+                }
+                all = op(all, totals[other]);
             }
-            all = op(all, totals[other]);
         }
     } else {
         let mut step = 1;

@@ -121,8 +121,8 @@ fn whole_arrays_move_at_any_alignment() -> Result<()> {
 }
 
 /// Bits of `moves` push, pop, skip ahead, look above the top and start again, so that elements are read that were never written.
-fn play_stack(moves: u64) -> u32 {
-    let (mut stack, mut top, mut digest) = ([moves as u32 | 1; 32], 2, 0u32);
+fn play_stack<const LEN: usize>(moves: u64) -> u32 {
+    let (mut stack, mut top, mut digest) = ([moves as u32 | 1; LEN], 2, 0u32);
     for step in 0..21 {
         match moves >> (3 * step) & 7 {
             0 | 1 if top < 31 => (stack[top], top) = (digest ^ stack[top + 1], top + 1),
@@ -132,16 +132,17 @@ fn play_stack(moves: u64) -> u32 {
             }
             4 => top = (top + 3).min(31),
             5 => digest += stack[31 - top],
-            6 if step == 12 => stack = [stack[1] + 1; 32],
+            6 if step == 12 => stack = [stack[1] + 1; LEN],
             _ => stack[top] += step,
         }
     }
     digest + stack[0] + stack[7]
 }
 
+/// A CPU fills the short stack at once.
 #[kernel]
-fn stacks(#[each] moves: &u64, #[each] digest: &mut u32) {
-    *digest = play_stack(*moves);
+fn stacks(#[each] moves: &u64, #[each] digest: &mut [u32; 2]) {
+    *digest = [play_stack::<32>(*moves), play_stack::<300>(*moves)];
 }
 
 #[test]
@@ -150,6 +151,6 @@ fn a_stack_that_is_filled_lazily_reads_as_if_it_were_full() -> Result<()> {
     let moves = Vec::from_iter((0..500u64).map(|seed| seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
     let mut digests = device().zeros(moves.len())?;
     stacks::launch(device(), moves.len(), &device().upload(&moves)?, &mut digests)?;
-    assert_eq!(digests.to_vec()?, Vec::from_iter(moves.into_iter().map(play_stack)));
+    assert_eq!(digests.to_vec()?, Vec::from_iter(moves.into_iter().map(|moves| [play_stack::<32>(moves); 2])));
     Ok(())
 }

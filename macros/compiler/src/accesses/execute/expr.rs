@@ -154,7 +154,7 @@ impl<'a> Executor<'a> {
             | Query::SubgroupCount
             | Query::Proved
             | Query::Opaque
-            | Query::PredictsBranches
+            | Query::SerialItems
             | Query::HasMatrixUnits
             | Query::HasWarpgroups => {
                 return None;

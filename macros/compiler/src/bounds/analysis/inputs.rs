@@ -107,7 +107,7 @@ impl Analysis<'_> {
                 self.knowledge.fresh(TermKind::Leaf, U64, Origin::Ids, Range::of(Interval::new(1, MAX_GROUP)))
             }
             Query::InRange => self.in_range(),
-            Query::Proved | Query::Opaque | Query::PredictsBranches | Query::HasMatrixUnits | Query::HasWarpgroups => {
+            Query::Proved | Query::Opaque | Query::SerialItems | Query::HasMatrixUnits | Query::HasWarpgroups => {
                 self.knowledge.unknown(BOOL, Origin::Unknown)
             }
         };

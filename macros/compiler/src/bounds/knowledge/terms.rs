@@ -15,6 +15,8 @@ pub const U64: Int = Int { bits: 64, signed: false };
 
 /// A deeper term is replaced by a leaf with its range, which bounds the cost of every question.
 const MAX_DEPTH: u8 = 20;
+/// A condition may be deeper, so that a guard on the deepest number still says something of it.
+const MAX_CONDITION_DEPTH: u8 = MAX_DEPTH + 4;
 /// How many of a term's latest users are searched for one that is asked for again.
 const USERS_SEARCHED: usize = 48;
 
@@ -231,7 +233,7 @@ impl Knowledge {
     }
 
     fn shallow(&mut self, term: TermId) -> TermId {
-        if self.entry(term).depth <= MAX_DEPTH {
+        if self.entry(term).depth <= if self.int(term) == BOOL { MAX_CONDITION_DEPTH } else { MAX_DEPTH } {
             return term;
         }
         let range = self.range(term);

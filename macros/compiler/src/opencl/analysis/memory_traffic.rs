@@ -2,7 +2,7 @@
 
 use super::unroll::trip_count;
 use crate::ir::places::{PlaceUse, space_of, visit_stmt_places};
-use crate::ir::{self, Expr, Program, Space, Stmt, StmtKind};
+use crate::ir::{self, Program, Space, Stmt, StmtKind};
 
 /// Whether a kernel's items each go through a stretch of a buffer, as in a matrix product. Such items share a cache.
 pub fn walks_memory(program: &Program) -> bool {
@@ -17,22 +17,6 @@ pub fn walks_memory(program: &Program) -> bool {
 
 fn loads_from_a_buffer(stmt: &Stmt) -> bool {
     let mut loads = false;
-    visit_stmt_places(stmt, &mut |place, how| loads |= is_buffer_load(place, how));
+    visit_stmt_places(stmt, &mut |place, how| loads |= how == PlaceUse::Load && space_of(place) == Space::Global);
     loads
-}
-
-/// Whether an item may load from buffers more than a couple of times.
-pub fn loads_often(program: &Program) -> bool {
-    let (mut loads, mut is_in_loop) = (0, false);
-    program.walk(&mut |stmt| {
-        visit_stmt_places(stmt, &mut |place, how| loads += u32::from(is_buffer_load(place, how)));
-        if stmt.is_loop() {
-            is_in_loop |= stmt.any(&mut loads_from_a_buffer);
-        }
-    });
-    is_in_loop || loads > 3
-}
-
-fn is_buffer_load(place: &Expr, how: PlaceUse) -> bool {
-    how == PlaceUse::Load && space_of(place) == Space::Global
 }

@@ -1,7 +1,7 @@
 //! Loop distribution, which makes a short loop's loads before its other work, so that they are all under way at once.
 //!
-//! NVIDIA's compiler moves no load past a store or a square root. Where each load is from another line of the cache, a work-item
-//! would then wait for memory in every iteration.
+//! NVIDIA's compiler moves no load past a store or a square root, and to save registers it starts only a few of a long run.
+//! Where each load is from another line of the cache, a work-item would then wait for memory again and again.
 //!
 //! ```text
 //! for at in 0..8 {                        for at in 0..8 { x_ahead[at] = x[first + at * 256] }
@@ -22,6 +22,8 @@ use crate::opencl::analysis::unroll::constant_bounds;
 
 /// The loaded values wait in registers, of which they may take this many bytes.
 const MAX_BYTES: u64 = 128;
+/// In a shorter loop, the driver makes all loads first by itself, unless something holds them back.
+const LONG: i128 = 8;
 /// How many elements apart a buffer's loads must be. Closer ones mostly share a line, and farther ones could wrap around.
 const STRIDES: std::ops::Range<i128> = 32..1 << 24;
 
@@ -35,7 +37,7 @@ pub fn run(entry: &mut Function) -> Vec<Label> {
     rewrite(&mut body, &mut |mut stmt, out| {
         if let StmtKind::For(each) = &mut stmt.kind
             && let Some((0, count @ 2..=16)) = constant_bounds(each)
-            && let Some(loads) = movable_loads(each, &usage)
+            && let Some(loads) = movable_loads(each, count >= LONG, &usage)
             && (1..=MAX_BYTES).contains(&loads.iter().map(|load| load.element.ty.device_size() * count as u64).sum())
         {
             distribute(each, count as u64, loads, entry, out);
@@ -55,8 +57,8 @@ struct Load {
     element: Expr,
 }
 
-/// The loads that can come first, if the loop is straight code in which something holds them back.
-fn movable_loads(each: &For, usage: &Usage) -> Option<Vec<Load>> {
+/// The loads that can come first, if the loop is straight code, and is long or holds them back.
+fn movable_loads(each: &For, is_long: bool, usage: &Usage) -> Option<Vec<Load>> {
     let is_plain = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Assign(..) | StmtKind::If(..));
     if ir::any_stmt(&each.body, &mut |stmt| !is_plain(stmt)) {
         return None;
@@ -89,7 +91,7 @@ fn movable_loads(each: &For, usage: &Usage) -> Option<Vec<Load>> {
     });
     let mut is_held_back = !stores.is_empty();
     ir::walk_exprs(&each.body, &mut |expr| is_held_back |= may_branch(expr));
-    is_held_back.then_some(loads)
+    (is_long || is_held_back).then_some(loads)
 }
 
 /// Whether a driver may compute this with a branch or a call.

@@ -9,12 +9,16 @@
 //!                                stack[top] = node; filled = max(filled, top + 1)
 //! node = stack[top]              node = if top < filled { stack[top] } else { blank }
 //! ```
+//!
+//! A CPU fills a short array in less time than it takes to keep the mark, so there such an array is filled at once after all.
 
 use crate::ir::build::{rewrite, temporary, undefined, variable, when};
-use crate::ir::{self, BinaryOp, Builtin, Expr, ExprKind, Function, Label, Stmt, StmtKind, Ty, Usage, VarId};
+use crate::ir::{self, BinaryOp, Builtin, Expr, ExprKind, Function, Label, Query, Stmt, StmtKind, Ty, Usage, VarId};
 
 /// The shortest array that is filled lazily. A shorter one is filled about as fast as its mark is kept.
 const MIN_LEN: u64 = 16;
+/// The most that a CPU fills at once.
+const MAX_EAGER_BYTES: u64 = 1024;
 
 /// Rewrites a function's stacks, and returns the loops that fill gaps, which seldom run.
 pub fn run(function: &mut Function) -> Vec<Label> {
@@ -81,10 +85,16 @@ fn fill_lazily(function: &mut Function, array: VarId) {
     let blank = temporary(vars, &format!("{name}_blank"), whole.ty.part(0).clone(), span);
     let filled = temporary(vars, &format!("{name}_filled"), Ty::U32, span);
     let number = |value| Expr::constant(value, Ty::U32, span);
+    let is_eager = (whole.ty.device_size() <= MAX_EAGER_BYTES)
+        .then(|| Expr::new(ExprKind::Query(Query::SerialItems, 0), Ty::Bool, span));
+    let or_eager = |is_set: Expr| match is_eager.clone() {
+        Some(is_eager) => Expr::new(ExprKind::Or(is_eager.into(), is_set.into()), Ty::Bool, span),
+        None => is_set,
+    };
     let mut guard_reads = |expr: &mut Expr| {
         expr.walk_mut(&mut |expr| {
             if let Some(index) = index_into(expr, array) {
-                let is_set = index.clone().cast(Ty::U32).binary(BinaryOp::Lt, filled.clone());
+                let is_set = or_eager(index.clone().cast(Ty::U32).binary(BinaryOp::Lt, filled.clone()));
                 *expr = is_set.select(expr.take(), blank.clone());
             }
         });
@@ -95,12 +105,15 @@ fn fill_lazily(function: &mut Function, array: VarId) {
             out.push(Stmt::assign(blank.clone(), value.take()));
             out.push(Stmt::assign(whole.clone(), undefined(whole.ty.clone(), span)));
             out.push(Stmt::assign(filled.clone(), number(0)));
+            let all_blank = Expr::new(ExprKind::Repeat(blank.clone().into()), whole.ty.clone(), span);
+            out.extend(is_eager.clone().map(|is_eager| when(is_eager, vec![Stmt::assign(whole.clone(), all_blank)])));
         }
         StmtKind::Assign(place, value) if let Some(index) = index_into(place, array) => {
             let (index, label) = (index.clone().cast(Ty::U32), Label::fresh(labels));
             guard_reads(value);
+            let has_no_gap = or_eager(filled.clone().binary(BinaryOp::Ge, index.clone()));
             let gap = vec![
-                when(filled.clone().binary(BinaryOp::Ge, index.clone()), vec![Stmt::new(StmtKind::Break(label), span)]),
+                when(has_no_gap, vec![Stmt::new(StmtKind::Break(label), span)]),
                 Stmt::assign(whole.clone().index(filled.clone()), blank.clone()),
                 Stmt::assign(filled.clone(), filled.clone().binary(BinaryOp::Add, number(1))),
             ];

@@ -134,8 +134,8 @@ impl<'a> FunctionWriter<'a, '_> {
                 return CExpr::call(self.unit.support.in_range(&self.unit.program.kernel, 3), &[self.work()]);
             }
             Query::Opaque => return CExpr::atom(self.unit.support.opaque()).exact_if(false),
-            Query::PredictsBranches => {
-                return CExpr::atom(self.unit.support.has(Switch::PredictsBranches)).exact_if(false);
+            Query::SerialItems => {
+                return CExpr::atom(self.unit.support.has(Switch::SerialItems)).exact_if(false);
             }
             Query::HasMatrixUnits => return CExpr::atom(self.unit.support.has(Switch::MatrixUnits)).exact_if(false),
             Query::HasWarpgroups => return CExpr::atom(self.unit.support.has(Switch::Warpgroups)).exact_if(false),

@@ -57,7 +57,7 @@ impl Support {
     ///
     /// With both a driver moves an element's parts together. NVIDIA's learns a buffer's alignment only from the parameter's type.
     pub fn aligned_buffer(&mut self) -> [&'static str; 2] {
-        let (regular, no_offsets) = (self.switch(Switch::Regular), Switch::NoOffsets);
+        let regular = self.switch(Switch::Regular);
         let definition = format!(
             "\
 #ifdef {regular}
@@ -66,10 +66,6 @@ typedef uchar{VECTOR_BYTES} oxcl_buffer;
 #else
 typedef uchar oxcl_buffer;
 #define OXCL_MULTIPLE(offset, of) offset
-#endif
-#ifdef {no_offsets}
-#undef OXCL_MULTIPLE
-#define OXCL_MULTIPLE(offset, of) 0
 #endif
 "
         );
@@ -97,7 +93,7 @@ typedef uchar oxcl_buffer;
 
     /// The value of a fault's flag. Were it a plain `true`, the driver would turn the tests of the flag into one long jump.
     pub fn opaque(&mut self) -> &'static str {
-        let is_cpu = self.has(Switch::PredictsBranches);
+        let is_cpu = self.has(Switch::SerialItems);
         let definition = format!(
             "\
 // A GPU's driver cannot foresee this, so a fault leaves nested loops one by one, and the other items stay in step.
@@ -128,9 +124,9 @@ typedef {vector} __attribute__((aligned({size}))) {name};
         let switch = self.switch(Switch::Ptx);
         let definition = format!(
             "\
-// This keeps NVIDIA's compiler from moving each load back to where its value is used.
+// This signals no event, but keeps NVIDIA's compiler and its assembler from moving each load back to where its value is used.
 #ifdef {switch}
-#define OXCL_LOADS_FIRST() asm volatile(\"\" : : : \"memory\")
+#define OXCL_LOADS_FIRST() asm volatile(\"pmevent.mask 0;\" : : : \"memory\")
 #else
 #define OXCL_LOADS_FIRST()
 #endif

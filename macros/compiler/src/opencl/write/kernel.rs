@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use oxcl_interface::Switch;
+use oxcl_interface::{Slot, Switch};
 
 use super::c_expr::CExpr;
 use super::function::FunctionWriter;
@@ -18,8 +18,9 @@ impl FunctionWriter<'_, '_> {
     /// Writes the prologue, and returns the header.
     pub fn start_kernel(&mut self) -> String {
         let (program, interface) = (self.unit.program, self.analyses.interface);
-        let Parameters { lines, offsets, offset_names, scratch, .. } = self.declare_parameters();
-        self.write_known(&offset_names);
+        let Parameters { lines, moves, offsets, scratch, .. } = self.declare_parameters();
+        self.write_known(&offsets);
+        self.write_no_offsets(&offsets);
         if !interface.facts.is_guarded() {
             self.lines.line(&format!("{}();", self.unit.support.start()));
         }
@@ -38,7 +39,7 @@ impl FunctionWriter<'_, '_> {
                 CExpr::call(self.unit.support.in_range(&program.kernel, interface.facts.dimensions), &[self.work()]);
             self.lines.line(&format!("if (!{in_range}) return;"));
         }
-        self.write_offsets(offsets);
+        moves.iter().for_each(|line| self.lines.line(line));
         self.lines.blank();
 
         let attribute = match program.kernel.local_size {
@@ -52,17 +53,14 @@ impl FunctionWriter<'_, '_> {
         )
     }
 
-    /// Moves each pointer to its first element. NVIDIA's compiler adds an offset again at each load, so the host can
-    /// say that all slices start at 0.
-    fn write_offsets(&mut self, offsets: Vec<(bool, String)>) {
-        let is_optional = |&(is_idle, _): &(bool, String)| is_idle && self.analyses.interface.drops_offsets;
-        let (optional, needed): (Vec<_>, Vec<_>) = offsets.into_iter().partition(is_optional);
-        if !optional.is_empty() {
-            self.lines.directive(&format!("#ifndef {}", self.unit.support.switch(Switch::NoOffsets)));
-            optional.iter().for_each(|(_, line)| self.lines.line(line));
+    /// Lets the host say that all slices start their buffers. NVIDIA's compiler adds an offset again at each access.
+    fn write_no_offsets(&mut self, offsets: &[(Slot, String)]) {
+        if self.analyses.interface.drops_offsets && !offsets.is_empty() {
+            let zeros: Vec<_> = offsets.iter().map(|(_, name)| format!("{name} = 0;")).collect();
+            self.lines.directive(&format!("#ifdef {}", self.unit.support.switch(Switch::NoOffsets)));
+            self.lines.row(&zeros.join(" "));
             self.lines.directive("#endif");
         }
-        needed.iter().for_each(|(_, line)| self.lines.line(line));
     }
 
     /// Has the group fill its `#[local]` parameters with zeros, but for those that the host has marked in their lengths.

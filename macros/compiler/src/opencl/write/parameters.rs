@@ -1,6 +1,6 @@
 //! The `__kernel` function's parameters, slot by slot of its signature.
 
-use oxcl_interface::{Part, Slot, Switch, VECTOR_BYTES};
+use oxcl_interface::{Part, Slot, VECTOR_BYTES};
 
 use super::c_expr::{CExpr, Precedence};
 use super::function::FunctionWriter;
@@ -13,10 +13,10 @@ use crate::opencl::analysis::restrict::is_exclusive;
 pub struct Parameters {
     /// The declarations: a line for each of the user's parameters, and for each that the compiler adds.
     pub lines: Vec<String>,
-    /// The statements that move each pointer to the start of its elements, and whether each does nothing if its offset is 0.
-    pub offsets: Vec<(bool, String)>,
+    /// The statements that move each pointer to the start of its elements.
+    pub moves: Vec<String>,
     /// The slots and the names of the offsets that the kernel adds.
-    pub offset_names: Vec<(Slot, String)>,
+    pub offsets: Vec<(Slot, String)>,
     /// The name under which the latest buffer is passed, if its elements are moved whole, and how wide they are.
     aligned: Option<(String, u64)>,
     /// The name of the collectives' local memory.
@@ -81,9 +81,8 @@ impl FunctionWriter<'_, '_> {
                 let has_element =
                     self.analyses.coarse.is_some_and(|it| it.elements.iter().any(|it| it.parameter == index));
                 if uses.reads > 0 || uses.escapes || has_element {
-                    let is_idle = extent == Extent::Slice && aligned.is_none();
-                    all.offsets.push((is_idle, self.move_to_start(vars[0], part, extent, &offset, aligned)));
-                    all.offset_names.push((Slot::Part(index, part), offset.clone()));
+                    all.moves.push(self.move_to_start(vars[0], part, extent, &offset, aligned));
+                    all.offsets.push((Slot::Part(index, part), offset.clone()));
                 }
                 format!("ulong {offset}")
             }
@@ -126,9 +125,6 @@ impl FunctionWriter<'_, '_> {
         let start = if part == Part::Offset {
             CExpr::atom(buffer).cast(&plain).binary("+", Precedence::Sum, offset)
         } else {
-            if self.analyses.interface.drops_offsets {
-                self.unit.support.switch(Switch::NoOffsets);
-            }
             let [_, multiple] = self.unit.support.aligned_buffer();
             moved(CExpr::atom(buffer), CExpr::call(multiple, &[offset, CExpr::atom(width.to_string())])).cast(&plain)
         };

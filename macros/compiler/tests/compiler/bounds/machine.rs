@@ -218,7 +218,7 @@ impl<'a> Machine<'a> {
             Query::InRange => (0..3).all(|axis| item[axis] < launch.size[axis]).into(),
             Query::HasMatrixUnits | Query::HasWarpgroups => 0,
             Query::Opaque => 1,
-            Query::PredictsBranches => item[0] % 2,
+            Query::SerialItems => item[0] % 2,
             Query::Proved => !self.unproved >> axis & 1,
             _ => unreachable!("no test kernel has sub-groups"),
         }

@@ -204,6 +204,26 @@ fn the_best_index_of_a_search_has_32_bits_unless_it_may_start_larger() {
 }
 
 #[test]
+fn a_helper_counts_the_elements_of_a_slice_in_32_bits() {
+    let fast = kernel("s += total(a) + total(b);").output.fast.expect("there is a fast program").program;
+    let mut counters = Vec::new();
+    fast.walk(&mut |stmt| {
+        if let ir::StmtKind::For(each) = &stmt.kind {
+            counters.push(each.end.ty.clone());
+        }
+    });
+    assert!(counters == [Ty::I32, Ty::I32], "{fast}");
+}
+
+#[test]
+fn a_guard_holds_however_long_its_number_took_to_compute() {
+    for steps in 0..45 {
+        let body = format!("let mut i = x; {} if i < a.len() {{ s += a[i]; }}", "i ^= b.len() + 1; ".repeat(steps));
+        assert!(kernel(&body).output.checks.is_empty(), "after {steps} steps");
+    }
+}
+
+#[test]
 fn a_large_seed_does_not_cost_the_proof() {
     let kernel = kernel("let z = h + x; s += a[x] + ((z ^ z >> 30) % 7) as u32 + (z < 5) as u32;");
     let mut launch = launch(20);

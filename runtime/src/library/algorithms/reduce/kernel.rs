@@ -2,7 +2,7 @@
 
 use oxcl::prelude::*;
 
-use crate::library::algorithms::tile::{RUN, Sizes, across_subgroups, part, put};
+use crate::library::algorithms::tile::{RUN, Sizes, across_subgroups_if, part, put};
 
 /// A row of numbered slots, each of which adds something to a total.
 pub trait Slots {
@@ -58,7 +58,7 @@ pub fn reduce_slots<S: Slots, const ITEMS: usize>(slots: &S, skipped: usize, chu
         total = subgroup::reduce(total_of::<S, 8, ITEMS>(slots, start + local_id(0), end, local_size(0)), join);
     }
     if !Sizes::<S::Total, ()>::ARE_LARGE && ITEMS > 1 {
-        total = across_subgroups(total, slots.identity(), &join).1;
+        total = across_subgroups_if(local_id(0) == 0, total, slots.identity(), &join).1;
     }
     if local_id(0) == 0 {
         put(totals, group_id(0), total);
