@@ -2,6 +2,8 @@
 
 mod blur;
 mod bounce;
+mod cipher;
+mod digits;
 mod fir;
 mod life;
 mod lighten;
@@ -9,6 +11,7 @@ mod nearest;
 mod power;
 mod shrink;
 mod sobel;
+mod tariff;
 
 pub const KERNELS: super::Kernels = &[
     ("blur", blur::run),
@@ -20,4 +23,7 @@ pub const KERNELS: super::Kernels = &[
     ("bounce", bounce::run),
     ("sobel", sobel::run),
     ("shrink", shrink::run),
+    ("cipher", cipher::run),
+    ("digits", digits::run),
+    ("tariff", tariff::run),
 ];
