@@ -145,26 +145,25 @@ static ulong oxcl_ballot(uint vote) {
 #endif
 }
 
-#define CHUNK 8192UL
-#define SHARE 32UL
+#define GROUP 256UL
 #define RUN 4UL
-#define ROWS 8UL
 #define OWN 0x4000000000000000UL
 #define NUMBER 0x3fffffffffffffffUL
-#define GROUP 256UL
+#define ONE_PASS_ROWS 16UL
 #define FEW 16UL
 #define SO_FAR 0x8000000000000000UL
 
 __attribute__((always_inline))
-static ulong first_place(void) {
-    return get_group_id(0) * CHUNK + oxcl_subgroup_id() * SHARE * oxcl_subgroup_size() + oxcl_subgroup_lane() * RUN;
+static ulong first_place(ulong rows) {
+    return (get_group_id(0) * GROUP + (ulong)oxcl_subgroup_id() * oxcl_subgroup_size()) * rows * RUN
+        + oxcl_subgroup_lane() * RUN;
 }
 
 __attribute__((always_inline))
-static void load_runs_u32_u32(__global const uint *x, ulong x_len, ulong first, uint pad, uint (*result)[4]) {
-    uint runs[8][4];
+static void load_runs_u32_u32_16(__global const uint *x, ulong x_len, ulong first, uint pad, uint (*result)[4]) {
+    uint runs[16][4];
     #pragma unroll
-    for (int k = 0; k < 8; k++) {
+    for (int k = 0; k < 16; k++) {
         #pragma unroll
         for (int k_2 = 0; k_2 < 4; k_2++) runs[k][k_2] = pad;
     }
@@ -179,15 +178,15 @@ static void load_runs_u32_u32(__global const uint *x, ulong x_len, ulong first, 
         part_u32 = 0;
         value_len = 0;
     }
-    ulong part_u32_len = min(SHARE * width, value_len);
+    ulong part_u32_len = min(64 * width, value_len);
     if (part_u32_len > value_len) {
         part_u32 = 0;
         part_u32_len = 0;
     }
     const ulong value_len_2 = part_u32_len / 4;
-    if (value_len_2 > 7 * width) {
+    if (value_len_2 > 15 * width) {
         #pragma unroll
-        for (ulong row = 0; row < ROWS; row++) {
+        for (ulong row = 0; row < 16; row++) {
             const ulong index = row * width;
             if (index < value_len_2) {
                 uint run[4];
@@ -206,7 +205,7 @@ static void load_runs_u32_u32(__global const uint *x, ulong x_len, ulong first, 
         }
     } else {
         #pragma unroll
-        for (ulong row = 0; row < ROWS; row++) {
+        for (ulong row = 0; row < 16; row++) {
             #pragma unroll
             for (ulong at = 0; at < RUN; at++) {
                 const ulong index = row * width * RUN + at;
@@ -218,7 +217,7 @@ static void load_runs_u32_u32(__global const uint *x, ulong x_len, ulong first, 
         }
     }
     #pragma unroll
-    for (int k = 0; k < 8; k++) {
+    for (int k = 0; k < 16; k++) {
         #pragma unroll
         for (int k_2 = 0; k_2 < 4; k_2++) result[k][k_2] = runs[k][k_2];
     }
@@ -241,16 +240,16 @@ static void put_u32(__global uint *all, ulong all_len, ulong at, uint value) {
 }
 
 __attribute__((always_inline))
-static void store_runs_u32(uint (*runs)[4], uint before, __global uint *out, ulong out_len) {
+static void store_runs_u32_16(uint (*runs)[4], uint before, __global uint *out, ulong out_len) {
     const ulong width = oxcl_subgroup_size();
     #pragma unroll
-    for (ulong row = 0; row < ROWS; row++) {
+    for (ulong row = 0; row < 16; row++) {
         #pragma unroll
         for (ulong at = 0; at < RUN; at++) {
             runs[row][at] = before + runs[row][at];
         }
     }
-    const ulong start = min(first_place(), out_len);
+    const ulong start = min(first_place(16), out_len);
     ulong value_len;
     __global uint *part_mut_u32;
     if (start <= out_len) {
@@ -260,7 +259,7 @@ static void store_runs_u32(uint (*runs)[4], uint before, __global uint *out, ulo
         part_mut_u32 = 0;
         value_len = 0;
     }
-    const ulong len = min(SHARE * width, value_len);
+    const ulong len = min(64 * width, value_len);
     ulong part_mut_u32_len;
     if (len <= value_len) {
         part_mut_u32_len = len;
@@ -269,9 +268,9 @@ static void store_runs_u32(uint (*runs)[4], uint before, __global uint *out, ulo
         part_mut_u32_len = 0;
     }
     const ulong value_len_2 = part_mut_u32_len / 4;
-    if (value_len_2 > 7 * width) {
+    if (value_len_2 > 15 * width) {
         #pragma unroll
-        for (ulong row = 0; row < ROWS; row++) {
+        for (ulong row = 0; row < 16; row++) {
             const ulong index = row * width;
             if (index < value_len_2) {
                 if ((size_t)((__global uint (*)[4])part_mut_u32)[index] % 16 == 0) {
@@ -285,7 +284,7 @@ static void store_runs_u32(uint (*runs)[4], uint before, __global uint *out, ulo
         }
     } else {
         #pragma unroll
-        for (ulong row = 0; row < ROWS; row++) {
+        for (ulong row = 0; row < 16; row++) {
             #pragma unroll
             for (ulong at = 0; at < RUN; at++) {
                 put_u32(part_mut_u32, part_mut_u32_len, row * width * RUN + at, runs[row][at]);
@@ -313,12 +312,12 @@ __kernel void scan_words(
     states += states_offset;
     out += out_offset;
 
-    const ulong first_place_result = first_place();
-    uint runs[8][4];
-    load_runs_u32_u32(x, x_len, first_place_result, 0, runs);
+    const ulong first_place_result = first_place(ONE_PASS_ROWS);
+    uint runs[16][4];
+    load_runs_u32_u32_16(x, x_len, first_place_result, 0, runs);
     uint own = 0;
     #pragma unroll
-    for (ulong row = 0; row < ROWS; row++) {
+    for (ulong row = 0; row < ONE_PASS_ROWS; row++) {
         own += runs[row][0] + runs[row][1] + (runs[row][2] + runs[row][3]);
     }
     const uint lane_2 = oxcl_subgroup_lane();
@@ -376,7 +375,7 @@ __kernel void scan_words(
     const ulong lane = oxcl_subgroup_lane();
     uint total_2 = 0;
     #pragma unroll
-    for (ulong row = 0; row < ROWS; row++) {
+    for (ulong row = 0; row < 16; row++) {
         uint own_2 = runs[row][0];
         #pragma unroll
         for (ulong at = 1; at < RUN; at++) {
@@ -463,11 +462,11 @@ __kernel void scan_words(
     }
     OXCL_REJOIN();
     publish(states, states_len, SO_FAR | ((before_3 + (ulong)total) & NUMBER));
-    uint runs_2[8][4];
+    uint runs_2[16][4];
     #pragma unroll
-    for (int k = 0; k < 8; k++) {
+    for (int k = 0; k < 16; k++) {
         #pragma unroll
         for (int k_2 = 0; k_2 < 4; k_2++) runs_2[k][k_2] = runs[k][k_2];
     }
-    store_runs_u32(runs_2, (uint)before_3 + before_2, out, out_len);
+    store_runs_u32_16(runs_2, (uint)before_3 + before_2, out, out_len);
 }

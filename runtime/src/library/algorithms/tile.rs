@@ -68,7 +68,7 @@ pub fn column<T: Copy, const ROWS: usize>(tile: &[T], first: usize, stride: usiz
 }
 
 /// What `map` makes of this lane's run in each row of `width` runs, from `first` on, and `pad` for those past the end.
-pub fn load_runs<T: Copy, U: Copy>(
+pub fn load_runs<T: Copy, U: Copy, const ROWS: usize>(
     x: &[T],
     first: usize,
     width: impl Fn() -> usize,
@@ -76,7 +76,7 @@ pub fn load_runs<T: Copy, U: Copy>(
     map: impl Fn(T) -> U,
 ) -> [[U; RUN]; ROWS] {
     let (width, mut runs) = (width(), [[pad; RUN]; ROWS]);
-    let own = part(x, first, SHARE * width);
+    let own = part(x, first, ROWS * RUN * width);
     let whole = own.as_chunks::<RUN>().0;
     if !Sizes::<T, U>::ARE_LARGE && whole.len() > (ROWS - 1) * width {
         for row in 0..ROWS {

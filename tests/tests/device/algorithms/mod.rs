@@ -13,7 +13,7 @@ use oxcl::{Buffer, Device, DeviceKind, Element, Number, Result};
 /// Runs a test on the chosen device by its own strategy, and by the GPUs' strategies there or on a simulated one.
 fn everywhere(test: impl Fn(&Device, &[usize]) -> Result<()>) -> Result<()> {
     const SHORT: &[usize] = &[0, 1, 2, 257, 8192, 20_011];
-    const LONG: &[usize] = &[0, 1, 2, 31, 257, 4097, 8192, 20_011, 131_101, 1_000_003];
+    const LONG: &[usize] = &[0, 1, 2, 31, 257, 4097, 8192, 16_384, 20_011, 131_101, 1_000_003];
     let dev = oxcl_tests::device();
     match dev.kind() {
         _ if is_slow(dev) => Strategy::Tiled.force(|| test(dev, &[300])),

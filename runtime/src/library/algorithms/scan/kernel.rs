@@ -4,7 +4,7 @@ use oxcl::prelude::*;
 
 use crate::library::algorithms::look_back::{announce, sum_before};
 use crate::library::algorithms::tile::{
-    CHUNK, ROWS, RUN, SHARE, Sizes, across_subgroups, load_runs, part, part_mut, put, scan_lanes,
+    CHUNK, GROUP, ROWS, RUN, SHARE, Sizes, across_subgroups, load_runs, part, part_mut, put, scan_lanes,
 };
 
 /// Scans this group's chunk. `starts` has the total before each chunk, unless there is only one.
@@ -46,17 +46,22 @@ pub fn scan_chunk<T: Copy, const ITEMS: usize>(
         let start = group_id(0) * CHUNK;
         scan_parts::<T, 1024>(part(x, start, CHUNK), part_mut(out, start, CHUNK), total, identity, &op, &large);
     } else {
-        let mut runs = load_runs(x, first_place(), subgroup::size, identity, |element| element);
+        let mut runs: [_; ROWS] = load_runs(x, first_place(ROWS), subgroup::size, identity, |element| element);
         let of_subgroup = scan_runs(&mut runs, inclusive, identity, &op);
         store_runs(runs, op(total, across_subgroups(of_subgroup, identity, &op).0), out, &op);
     }
 }
 
+/// A group loads nothing while it looks back, so a GPU is kept busy by as many elements as its registers can hold.
+const ONE_PASS_ROWS: usize = 2 * ROWS;
+pub const ONE_PASS_CHUNK: usize = GROUP * ONE_PASS_ROWS * RUN;
+
 /// Scans with the look-back in `states`. The group announces its total first, and scans while earlier groups catch up.
 pub fn scan_in_one_pass(x: &[u32], states: &[Atomic<u64>], inclusive: bool, out: &mut [u32]) {
     let add = |a: u32, b: u32| a.wrapping_add(b);
-    let (mut runs, mut own) = (load_runs(x, first_place(), subgroup::size, 0, |element| element), 0);
-    for row in 0..ROWS {
+    let mut runs: [_; ONE_PASS_ROWS] = load_runs(x, first_place(ONE_PASS_ROWS), subgroup::size, 0, |element| element);
+    let mut own = 0;
+    for row in 0..ONE_PASS_ROWS {
         own = add(own, add(add(runs[row][0], runs[row][1]), add(runs[row][2], runs[row][3])));
     }
     let (before, total) = across_subgroups(subgroup::sum(own), 0, &add);
@@ -81,13 +86,18 @@ fn scan_parts<T: Copy, const LEN: usize>(
     own
 }
 
-/// The index of this item's first element.
-fn first_place() -> usize {
-    group_id(0) * CHUNK + subgroup::id() * SHARE * subgroup::size() + subgroup::lane() * RUN
+/// The index of this item's first element, if each item has this many runs.
+fn first_place(rows: usize) -> usize {
+    (group_id(0) * GROUP + subgroup::id() * subgroup::size()) * rows * RUN + subgroup::lane() * RUN
 }
 
 /// Scans this sub-group's elements by themselves, and returns their total.
-fn scan_runs<T: Copy>(runs: &mut [[T; RUN]; ROWS], inclusive: bool, identity: T, op: &impl Fn(T, T) -> T) -> T {
+fn scan_runs<T: Copy, const ROWS: usize>(
+    runs: &mut [[T; RUN]; ROWS],
+    inclusive: bool,
+    identity: T,
+    op: &impl Fn(T, T) -> T,
+) -> T {
     let (width, lane) = (subgroup::size(), subgroup::lane());
     let mut total = identity;
     for row in 0..ROWS {
@@ -109,14 +119,19 @@ fn scan_runs<T: Copy>(runs: &mut [[T; RUN]; ROWS], inclusive: bool, identity: T,
 }
 
 /// Writes the scanned runs. `before` is the total of all that comes before this sub-group.
-fn store_runs<T: Copy>(mut runs: [[T; RUN]; ROWS], before: T, out: &mut [T], op: &impl Fn(T, T) -> T) {
+fn store_runs<T: Copy, const ROWS: usize>(
+    mut runs: [[T; RUN]; ROWS],
+    before: T,
+    out: &mut [T],
+    op: &impl Fn(T, T) -> T,
+) {
     let width = subgroup::size();
     for row in 0..ROWS {
         for at in 0..RUN {
             runs[row][at] = op(before, runs[row][at]);
         }
     }
-    let out = part_mut(out, first_place(), SHARE * width);
+    let out = part_mut(out, first_place(ROWS), ROWS * RUN * width);
     let whole = out.as_chunks_mut::<RUN>().0;
     if whole.len() > (ROWS - 1) * width {
         for row in 0..ROWS {

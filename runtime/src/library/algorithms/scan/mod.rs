@@ -2,7 +2,7 @@
 
 pub(super) mod kernel;
 
-use kernel::{scan_chunk, scan_in_one_pass};
+use kernel::{ONE_PASS_CHUNK, scan_chunk, scan_in_one_pass};
 use oxcl::prelude::*;
 
 use super::arguments::same_length;
@@ -49,8 +49,8 @@ pub fn scan_inclusive<T: Number>(x: impl AsSlice<T>, mut out: impl AsSliceMut<T>
 }
 
 fn scan_numbers<T: Number>(x: Slice<T>, inclusive: bool, out: SliceMut<T>) -> Result<()> {
-    let (dev, chunks) = (x.device(), x.len().div_ceil(CHUNK));
-    if const { size_of::<T>() == 4 && !T::IS_FLOAT } && chunks > 1 && Strategy::of(dev) == Strategy::LookBack {
+    let (dev, chunks) = (x.device(), x.len().div_ceil(ONE_PASS_CHUNK));
+    if const { size_of::<T>() == 4 && !T::IS_FLOAT } && x.len() > CHUNK && Strategy::of(dev) == Strategy::LookBack {
         same_length(x.len(), out.len())?;
         let mut states = dev.uninit(chunks)?;
         states.fill(0)?;

@@ -33,7 +33,7 @@ pub fn mark_chunk<T: Copy, const ITEMS: usize>(
         }
     } else {
         let item = local_id(0);
-        let runs = load_runs(x, item / LANES * LANES * SHARE + item % LANES * RUN, || LANES, false, keep);
+        let runs: [_; ROWS] = load_runs(x, item / LANES * LANES * SHARE + item % LANES * RUN, || LANES, false, keep);
         let mut bits = 0;
         for row in 0..ROWS {
             for at in 0..RUN {
