@@ -143,7 +143,11 @@ impl Editor<'_> {
         let (method, arguments, result) = match launch {
             Launch::Each { call: each, slots } => (quote!(each), vec![call(each), reference(slots)], None),
             Launch::Reduce { first, rest, slots, totals } => {
-                let (names, counts) = (totals.iter().map(|it| input(&it.0)), totals.iter().map(|it| reference(&it.1)));
+                let names = totals.iter().map(|it| input(&it.0));
+                let counts = totals.iter().map(|it| match it.1.as_ref().map(reference) {
+                    Some(count) => quote!(::core::option::Option::Some(#count)),
+                    None => quote!(::core::option::Option::None),
+                });
                 (
                     quote!(reduce),
                     vec![call(first), call(rest), reference(slots), quote!([#(#counts),*])],

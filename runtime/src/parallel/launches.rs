@@ -33,15 +33,18 @@ impl Call<'_> {
     }
 }
 
-/// The slots that each group of this size reduces. It depends on nothing else, so that floats are always added alike.
-fn chunk_for(slots: usize, group: usize) -> usize {
+/// The most groups of a reduction. With more, joining their items' totals costs too much. With fewer, or with longer chunks before
+/// there are this many, the groups that run together read far apart, and share less in the cache.
+const MOST_GROUPS: usize = 4096;
+/// A total of this size, such as an item with its index, costs so much to join that a quarter of those groups is faster.
+const COSTLY_BYTES: usize = 24;
+
+/// The slots that each of at most `most` groups of this size reduces.
+fn chunk_for(slots: usize, group: usize, most: usize) -> usize {
     /// Groups get longer chunks only once there are this many.
     const ENOUGH: usize = 1024;
-    /// With more groups, joining their items' totals costs too much. With fewer, or with longer chunks before there are this many,
-    /// the groups that run together read far apart, and share less in the cache.
-    const MOST: usize = 4096;
     let busy = (slots / ENOUGH).next_power_of_two().clamp(group.max(NARROW), CHUNK / 2);
-    if slots <= MOST * busy { busy } else { slots.div_ceil(MOST).next_multiple_of(CHUNK / 4) }
+    if slots <= most * busy { busy } else { slots.div_ceil(most).next_multiple_of(CHUNK / 4) }
 }
 
 /// The totals or elements of this size that one group joins or scans, as the library's `Sizes::CHUNK` has it.
@@ -73,20 +76,34 @@ impl Run {
         if bytes > LARGE_BYTES || Strategy::of(&self.device) == Strategy::Serial { 1 } else { GROUP }
     }
 
+    /// The chunk for a result that may round. It depends on nothing that is fused with it, so floats are always added alike.
+    fn fixed_chunk(&self, call: Call, slots: usize) -> usize {
+        chunk_for(slots, self.group_for(call.output_size()), MOST_GROUPS)
+    }
+
+    /// The chunk for results that are the same however their items are grouped.
+    fn fastest_chunk(&self, call: Call, slots: usize) -> usize {
+        let is_costly = (COSTLY_BYTES..=LARGE_BYTES).contains(&call.output_size());
+        chunk_for(slots, self.group_for(call.output_size()), if is_costly { MOST_GROUPS / 4 } else { MOST_GROUPS })
+    }
+
     pub fn each(&self, call: Call, slots: &Input) -> Step<()> {
         self.step(|| self.launch(call, slots.count(), &[]))
     }
 
-    /// Gives a total for each reduction, whose items are grouped as its own count decides.
+    /// Gives a total for each reduction, whose items are grouped as its own count decides, if it has one.
     pub fn reduce<const N: usize>(
         &self,
         first: Call,
         rest: Call,
         slots: &Input,
-        counts: [&Input; N],
+        counts: [Option<&Input>; N],
     ) -> Step<[Input; N]> {
         self.step(|| {
-            let chunks = counts.map(|count| chunk_for(count.count(), self.group_for(first.output_size())));
+            let chunks = counts.map(|count| match count {
+                Some(count) => self.fixed_chunk(first, count.count()),
+                None => self.fastest_chunk(first, slots.count()),
+            });
             let mut totals: [Option<Input>; N] = [const { None }; N];
             for at in 0..N {
                 totals[at] = match chunks[..at].iter().position(|&chunk| chunk == chunks[at]) {
@@ -104,7 +121,7 @@ impl Run {
             let (mut searched, mut part) = (0, 1 << 24);
             loop {
                 let len = part.min(slots.count() - searched);
-                let chunk = chunk_for(len, self.group_for(first.output_size()));
+                let chunk = self.fastest_chunk(first, len);
                 let total = self.join(rest, self.totals(first, len, chunk, &[&Input::scalar(searched)])?)?;
                 (searched, part) = (searched + len, (4 * part).min(1 << 32));
                 if searched == slots.count() || self.read_total(&total)?[0] != undecided {
@@ -199,7 +216,7 @@ impl Run {
         let (count, width, group) = (rows.count(), width.count(), self.group_for(0));
         let (choice, [small, whole, split]) = (self.choose(teams, count, width), teams.map(|it| Call(it, alone.1)));
         if let (Rows::Alone { .. }, Some(rest)) = (&choice, rest) {
-            let chunk = chunk_for(count, self.group_for(alone.output_size()));
+            let chunk = self.fixed_chunk(alone, count);
             return self.join(rest, self.totals(alone, count, chunk, &[])?).map(Some);
         }
         let totals = rest.map(|rest| self.uninit(count, rest.output_size()).map(Input::Slice)).transpose()?;

@@ -1,5 +1,6 @@
 //! Which chains share a kernel, and that sharing one changes nothing.
 
+use half::f16;
 use oxcl::prelude::*;
 use oxcl::{Result, Schedule, Stage};
 use rayon::prelude::*;
@@ -256,4 +257,27 @@ fn a_temporary_is_never_stored() -> Result<()> {
     let Stage::Kernel { source, chains, .. } = &schedule.stages[0] else { panic!("{schedule}") };
     assert!(chains.len() == 3 && !source.contains("collected"), "{schedule}\n{source}");
     Ok(())
+}
+
+#[parallel]
+fn half_sum(x: &[f16]) -> f16 {
+    x.par_iter().copied().reduce(|| f16::ZERO, |a, b| a + b)
+}
+
+#[parallel]
+fn half_sum_beside_a_longer_chain(x: &[f16], y: &[u32]) -> (f16, u32) {
+    let sum = x.par_iter().copied().reduce(|| f16::ZERO, |a, b| a + b);
+    (sum, y.par_iter().copied().reduce(|| 0, |a, b| if b == 0 { a } else { b }))
+}
+
+#[test]
+fn a_type_that_rounds_without_holding_a_float_has_the_same_bits_fused_or_not() -> Result<()> {
+    crate::everywhere(|dev, lengths| {
+        let len = lengths.iter().copied().filter(|&len| len < 20_000).max().unwrap_or(0);
+        let halves = crate::numbers(len, 1).into_iter().map(|v| f16::from_f32((v as f32 - 499.5) / 7.0));
+        let (x, y) = (dev.upload(&Vec::from_iter(halves))?, dev.upload(&crate::numbers(8 * len, 2))?);
+        assert_eq!(shape(&half_sum_beside_a_longer_chain::explain(dev, &x, &y)?).0, [2]);
+        assert_eq!(half_sum_beside_a_longer_chain::run(dev, &x, &y)?.0.to_bits(), half_sum::run(dev, &x)?.to_bits());
+        Ok(())
+    })
 }

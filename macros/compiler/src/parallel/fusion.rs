@@ -342,7 +342,12 @@ impl Planner<'_, '_> {
     /// Whether the job's result depends on how its items are grouped, as it does where floats round.
     pub(super) fn depends_on_grouping(&self, job: &Job) -> bool {
         let Consumer::Reduce { method, result: Some(result), .. } = &job.consumer else { return false };
-        let may_round = |head| matches!(head, Head::Param(_)) || matches!(head, Head::Primitive(it) if it.is_float());
+        let may_round = |head| match head {
+            Head::Primitive(primitive) => primitive.is_float(),
+            // A type such as `f16` or a fixed-point number keeps its bits in an integer.
+            Head::Adt(def) => !def.is_core(),
+            other => matches!(other, Head::Param(_)),
+        };
         matches!(&*method.name, "sum" | "product" | "reduce" | "reduce_with")
             && self.function.cx.involves(result, &may_round)
     }

@@ -246,8 +246,8 @@ impl Planner<'_, '_> {
             self.join(&Vec::from_iter(jobs.iter().map(|(job, (term, _))| (*job, term.clone()))), shared)?;
         let reductions = Vec::from_iter(jobs.iter().filter(|(job, _)| job.reduction().is_some()));
         let deciding = |job: &Job, own: InputId| self.depends_on_grouping(job).then_some(own);
-        let common = reductions.iter().find_map(|(job, (_, own))| deciding(job, *own)).unwrap_or(slots);
-        let counts = reductions.iter().map(|(job, (_, own))| deciding(job, *own).unwrap_or(common));
+        let common = reductions.iter().find_map(|(job, (_, own))| deciding(job, *own));
+        let counts = reductions.iter().map(|(job, (_, own))| deciding(job, *own).or(common));
         self.actions.push(Action::Launch(Launch::Reduce {
             first,
             rest,

@@ -219,12 +219,13 @@ pub enum Launch {
         call: Call,
         slots: InputId,
     },
-    /// Fused reductions. Each has the input that gets its total, and the count that decides how its items are grouped.
+    /// Fused reductions. Each has the input that gets its total, and the count that decides how its items are grouped,
+    /// unless no result depends on that.
     Reduce {
         first: Call,
         rest: Call,
         slots: InputId,
-        totals: Vec<(InputId, InputId)>,
+        totals: Vec<(InputId, Option<InputId>)>,
     },
     /// A reduction that stops once its total no longer starts with the byte `undecided`.
     Search {
