@@ -259,25 +259,45 @@ fn a_temporary_is_never_stored() -> Result<()> {
     Ok(())
 }
 
-#[parallel]
-fn half_sum(x: &[f16]) -> f16 {
-    x.par_iter().copied().reduce(|| f16::ZERO, |a, b| a + b)
+/// Tests that a reduction of some numbers has the same bits by itself, and in one kernel with a longer chain.
+macro_rules! keeps_its_grouping {
+    ($($name:ident: $make:expr, |$x:ident: &[$ty:ty]| $own:expr, |$y:ident| $other:expr;)*) => {$(
+        mod $name {
+            use super::*;
+
+            #[parallel]
+            fn alone($x: &[$ty]) -> $ty {
+                $own
+            }
+
+            #[parallel]
+            fn fused($x: &[$ty], $y: &[u32]) -> ($ty, Option<u32>) {
+                ($own, $other)
+            }
+
+            #[test]
+            fn has_the_same_bits_fused_or_not() -> Result<()> {
+                crate::everywhere(|dev, lengths| {
+                    let len = lengths.iter().copied().filter(|&len| len < 20_000).max().unwrap_or(0);
+                    let x = dev.upload(&Vec::from_iter(crate::numbers(len, 1).into_iter().enumerate().map($make)))?;
+                    let y = dev.upload(&crate::numbers(8 * len, 2))?;
+                    assert_eq!(shape(&fused::explain(dev, &x, &y)?).0, [2]);
+                    assert_eq!(fused::run(dev, &x, &y)?.0.to_ne_bytes(), alone::run(dev, &x)?.to_ne_bytes());
+                    Ok(())
+                })
+            }
+        }
+    )*};
 }
 
-#[parallel]
-fn half_sum_beside_a_longer_chain(x: &[f16], y: &[u32]) -> (f16, u32) {
-    let sum = x.par_iter().copied().reduce(|| f16::ZERO, |a, b| a + b);
-    (sum, y.par_iter().copied().reduce(|| 0, |a, b| if b == 0 { a } else { b }))
-}
-
-#[test]
-fn a_type_that_rounds_without_holding_a_float_has_the_same_bits_fused_or_not() -> Result<()> {
-    crate::everywhere(|dev, lengths| {
-        let len = lengths.iter().copied().filter(|&len| len < 20_000).max().unwrap_or(0);
-        let halves = crate::numbers(len, 1).into_iter().map(|v| f16::from_f32((v as f32 - 499.5) / 7.0));
-        let (x, y) = (dev.upload(&Vec::from_iter(halves))?, dev.upload(&crate::numbers(8 * len, 2))?);
-        assert_eq!(shape(&half_sum_beside_a_longer_chain::explain(dev, &x, &y)?).0, [2]);
-        assert_eq!(half_sum_beside_a_longer_chain::run(dev, &x, &y)?.0.to_bits(), half_sum::run(dev, &x)?.to_bits());
-        Ok(())
-    })
+keeps_its_grouping! {
+    a_sum_of_halves: |(_, v)| f16::from_f32((v as f32 - 499.5) / 7.0),
+        |x: &[f16]| x.par_iter().copied().sum::<f16>(),
+        |y| y.par_iter().copied().reduce_with(|a, _| a);
+    floats_that_are_kept_as_bits: |(_, v)| ((v as f32 - 499.5) / 7.0).to_bits(),
+        |x: &[u32]| x.par_iter().copied().reduce(|| 0, |a, b| (f32::from_bits(a) + f32::from_bits(b)).to_bits()),
+        |y| y.par_iter().copied().reduce_with(|a, _| a);
+    the_least_among_nans: |(at, v)| if at % 64 == 48 { f32::NAN } else { (v as f32 - at as f32) * f32::from(at % 64 > 48) },
+        |x: &[f32]| x.par_iter().copied().min_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal)).unwrap_or(0.0),
+        |y| y.par_iter().copied().max();
 }

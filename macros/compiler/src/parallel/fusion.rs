@@ -12,7 +12,7 @@ use super::memory::{element_of, holds_elements, stands_for_code};
 use super::operand::{Key, Operand, Origin};
 use super::plan::Extent;
 use super::planner::Planner;
-use crate::ast::{BindingId, Stmt};
+use crate::ast::{BindingId, ExprKind, Stmt};
 use crate::diagnostic::Result;
 use crate::lower::is_atomic;
 use crate::types::{Head, Ty};
@@ -339,7 +339,7 @@ impl Planner<'_, '_> {
             && (one_length || !members.iter().any(|member| member.has_effects())))
     }
 
-    /// Whether the job's result depends on how its items are grouped, as it does where floats round.
+    /// Whether the job's result may depend on how its items are grouped, as it does where floats round or a NaN has no order.
     pub(super) fn depends_on_grouping(&self, job: &Job) -> bool {
         let Consumer::Reduce { method, result: Some(result), .. } = &job.consumer else { return false };
         let may_round = |head| match head {
@@ -348,8 +348,21 @@ impl Planner<'_, '_> {
             Head::Adt(def) => !def.is_core(),
             other => matches!(other, Head::Param(_)),
         };
-        matches!(&*method.name, "sum" | "product" | "reduce" | "reduce_with")
-            && self.function.cx.involves(result, &may_round)
+        match &*method.name {
+            "sum" | "product" => self.function.cx.involves(result, &may_round),
+            "reduce" | "reduce_with" => true,
+            "min_by" | "max_by" => self.comparison_of(job).is_none_or(|name| !matches!(name, "cmp" | "total_cmp")),
+            _ => false,
+        }
+    }
+
+    /// The name of the function of `core` whose call is all that the job's last closure does.
+    fn comparison_of(&self, job: &Job) -> Option<&str> {
+        let function = self.function;
+        let ExprKind::Closure { body, .. } = *function.kind(*function.call(job.expr)?.arguments.last()?) else {
+            return None;
+        };
+        function.call(body).filter(|call| call.def.is_core()).map(|call| &*function.cx.item(call.def).name)
     }
 }
 
