@@ -29,6 +29,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 static uint oxcl_load_local_uint(volatile __local uint *p) {
 #if defined(OXCL_PTX) || defined(OXCL_PLAIN_ATOMICS)
     return *p;

@@ -29,6 +29,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 #ifndef OXCL_SERIAL_ITEMS
 #define OXCL_SERIAL_ITEMS 0
 #endif

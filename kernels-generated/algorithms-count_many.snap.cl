@@ -36,6 +36,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)

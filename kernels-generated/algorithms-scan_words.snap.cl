@@ -32,6 +32,18 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
@@ -343,6 +355,8 @@ __kernel void scan_words(
     uint before = 0;
     uint all = 0;
     if (count <= FEW) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         for (ulong other = 0; other < count; other++) {
             if (other == id) {
                 before = all;
@@ -350,10 +364,13 @@ __kernel void scan_words(
             all += totals[other];
         }
         OXCL_REJOIN();
+        OXCL_NO_MERGE();
     } else {
         ulong step = 1;
+        OXCL_NO_MERGE();
         OXCL_BARRIER_LOOP
         while (step < count) {
+            OXCL_REJOIN();
             const uint sum = id >= step ? totals[(id - step) % GROUP] + totals[id] : totals[id];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             if (leads) {
@@ -362,6 +379,7 @@ __kernel void scan_words(
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             step *= 2;
         }
+        OXCL_NO_MERGE();
         OXCL_REJOIN();
         before = id > 0 ? totals[(id - 1) % GROUP] : 0;
         all = totals[(count - 1) % GROUP];
@@ -419,11 +437,14 @@ __kernel void scan_words(
     ulong behind = lane_3 + 1;
     ulong sum = 0;
     uint jump = 0;
+    OXCL_REJOIN();
+    OXCL_NO_MERGE();
     ulong before_3 = 0;
     OXCL_BARRIER_LOOP
     for (;;) {
         ulong state = SO_FAR;
         const ulong value = group - behind;
+        OXCL_REJOIN();
         if (value < states_len && oxcl_subgroup_id() == 0) {
             state = oxcl_load_global_ulong(&states[value]);
             while (state == 0) {
@@ -460,6 +481,7 @@ __kernel void scan_words(
         OXCL_REJOIN();
         if (jump != 0) break;
     }
+    OXCL_NO_MERGE();
     OXCL_REJOIN();
     publish(states, states_len, SO_FAR | ((before_3 + (ulong)total) & NUMBER));
     uint runs_2[16][4];

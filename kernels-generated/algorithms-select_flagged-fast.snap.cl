@@ -16,6 +16,13 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
 #if defined(OXCL_BPERMUTE)
 #define OXCL_NATIVE (get_max_sub_group_size() <= OXCL_BPERMUTE)
 #define OXCL_SHUFFLE(value, lane) __builtin_amdgcn_ds_bpermute((lane) * 4, value)
@@ -30,11 +37,16 @@ typedef struct {
 #endif
 #endif
 
-// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+// PoCL may send all items one way at a branch straight after a single barrier.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
 #else
-#define OXCL_REJOIN()
+#define OXCL_NO_MERGE()
 #endif
 
 #ifdef OXCL_FEW_BARRIERS
@@ -245,8 +257,10 @@ __kernel void select_flagged_u32_256(
         part_mut_u32 = 0;
         part_mut_u32_len = 0;
     }
+    OXCL_REJOIN();
     if (part_u32_len > 0) {
         const uint any = *part_u32;
+        OXCL_REJOIN();
         uint elements[32];
         column_u32_32(part_u32, (ulong)part_u32_len,
             (ulong)((int)oxcl_subgroup_id() * SHARE) * oxcl_subgroup_size() + oxcl_subgroup_lane(),
@@ -289,6 +303,8 @@ __kernel void select_flagged_u32_256(
         uint before = 0;
         uint all = 0;
         if (count <= FEW) {
+            OXCL_NO_MERGE();
+            OXCL_REJOIN();
             for (int other = 0; other < count; other++) {
                 if (other == id) {
                     before = all;
@@ -296,10 +312,13 @@ __kernel void select_flagged_u32_256(
                 all += *(volatile __local uint *)&totals[other];
             }
             OXCL_REJOIN();
+            OXCL_NO_MERGE();
         } else {
             int step = 1;
+            OXCL_NO_MERGE();
             OXCL_BARRIER_LOOP
             while (step < count) {
+                OXCL_REJOIN();
                 const uint sum = id >= step ? totals[(uint)(id - step) % 256] + totals[id] : totals[id];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 if (leads) {
@@ -309,6 +328,7 @@ __kernel void select_flagged_u32_256(
                 step = step * 2;
                 OXCL_REJOIN();
             }
+            OXCL_NO_MERGE();
             OXCL_REJOIN();
             before = id > 0 ? *(volatile __local uint *)&totals[(uint)(id - 1) % 256] : 0;
             OXCL_REJOIN();

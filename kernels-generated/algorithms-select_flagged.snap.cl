@@ -37,6 +37,18 @@ typedef struct {
 #define OXCL_REJOIN()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+
 #ifdef OXCL_FEW_BARRIERS
 #define OXCL_BARRIER_LOOP _Pragma("nounroll")
 #else
@@ -246,8 +258,10 @@ __kernel void select_flagged_u32_256(
         part_mut_u32 = 0;
         part_mut_u32_len = 0;
     }
+    OXCL_REJOIN();
     if (part_u32_len > 0) {
         const uint any = *part_u32;
+        OXCL_REJOIN();
         const ulong first_place_result = first_place();
         uint elements[32];
         column_u32_32(part_u32, part_u32_len, first_place_result, oxcl_subgroup_size(), any, elements);
@@ -288,6 +302,8 @@ __kernel void select_flagged_u32_256(
         uint before = 0;
         uint all = 0;
         if (count <= FEW) {
+            OXCL_NO_MERGE();
+            OXCL_REJOIN();
             for (ulong other = 0; other < count; other++) {
                 if (other == id) {
                     before = all;
@@ -295,10 +311,13 @@ __kernel void select_flagged_u32_256(
                 all += *(volatile __local uint *)&totals[other];
             }
             OXCL_REJOIN();
+            OXCL_NO_MERGE();
         } else {
             ulong step = 1;
+            OXCL_NO_MERGE();
             OXCL_BARRIER_LOOP
             while (step < count) {
+                OXCL_REJOIN();
                 const uint sum = id >= step ? totals[(id - step) % GROUP] + totals[id] : totals[id];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 if (leads) {
@@ -307,6 +326,7 @@ __kernel void select_flagged_u32_256(
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 step *= 2;
             }
+            OXCL_NO_MERGE();
             OXCL_REJOIN();
             before = id > 0 ? *(volatile __local uint *)&totals[(id - 1) % GROUP] : 0;
             OXCL_REJOIN();

@@ -18,6 +18,13 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
 #if defined(OXCL_BPERMUTE)
 #define OXCL_NATIVE (get_max_sub_group_size() <= OXCL_BPERMUTE)
 #define OXCL_SHUFFLE(value, lane) __builtin_amdgcn_ds_bpermute((lane) * 4, value)
@@ -32,11 +39,16 @@ typedef struct {
 #endif
 #endif
 
-// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+// PoCL may send all items one way at a branch straight after a single barrier.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
 #else
-#define OXCL_REJOIN()
+#define OXCL_NO_MERGE()
 #endif
 
 #ifdef OXCL_FEW_BARRIERS
@@ -246,8 +258,10 @@ __kernel void select_flagged_in_one_pass_u32(
         value_len = 0;
     }
     const int part_u32_len = min(CHUNK, value_len);
+    OXCL_REJOIN();
     if (part_u32_len <= value_len && part_u32_len != 0) {
         const uint any = *part_u32;
+        OXCL_REJOIN();
         uint elements[32];
         column_u32_32(part_u32, (ulong)part_u32_len,
             (ulong)((int)oxcl_subgroup_id() * SHARE) * oxcl_subgroup_size() + oxcl_subgroup_lane(),
@@ -290,6 +304,8 @@ __kernel void select_flagged_in_one_pass_u32(
         uint before = 0;
         uint all = 0;
         if (count <= FEW) {
+            OXCL_NO_MERGE();
+            OXCL_REJOIN();
             for (int other = 0; other < count; other++) {
                 if (other == id) {
                     before = all;
@@ -297,10 +313,13 @@ __kernel void select_flagged_in_one_pass_u32(
                 all += *(volatile __local uint *)&shared.totals[other];
             }
             OXCL_REJOIN();
+            OXCL_NO_MERGE();
         } else {
             int step = 1;
+            OXCL_NO_MERGE();
             OXCL_BARRIER_LOOP
             while (step < count) {
+                OXCL_REJOIN();
                 const uint sum = id >= step ? shared.totals[(uint)(id - step) % 256] + shared.totals[id]
                     : shared.totals[id];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -311,6 +330,7 @@ __kernel void select_flagged_in_one_pass_u32(
                 step = step * 2;
                 OXCL_REJOIN();
             }
+            OXCL_NO_MERGE();
             OXCL_REJOIN();
             before = id > 0 ? *(volatile __local uint *)&shared.totals[(uint)(id - 1) % 256] : 0;
             all = *(volatile __local uint *)&shared.totals[(uint)(count - 1) % 256];
@@ -335,11 +355,14 @@ __kernel void select_flagged_in_one_pass_u32(
         ulong behind = (ulong)(lane + 1);
         ulong sum = 0;
         uint jump = 0;
+        OXCL_REJOIN();
+        OXCL_NO_MERGE();
         ulong before_3 = 0;
         OXCL_BARRIER_LOOP
         for (;;) {
             ulong state = SO_FAR;
             const ulong value = (ulong)group - behind;
+            OXCL_REJOIN();
             if (value < states_len && (int)oxcl_subgroup_id() == 0) {
                 state = oxcl_load_global_ulong(&states[(int)value]);
                 while (state == 0) {
@@ -376,6 +399,7 @@ __kernel void select_flagged_in_one_pass_u32(
             OXCL_REJOIN();
             if (jump != 0) break;
         }
+        OXCL_NO_MERGE();
         OXCL_REJOIN();
         publish(states, states_len, SO_FAR | ((before_3 + (ulong)total) & NUMBER));
         const int start = (int)min(before_3, out_len);

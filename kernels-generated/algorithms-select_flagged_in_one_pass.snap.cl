@@ -39,6 +39,18 @@ typedef struct {
 #define OXCL_REJOIN()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+
 #ifdef OXCL_FEW_BARRIERS
 #define OXCL_BARRIER_LOOP _Pragma("nounroll")
 #else
@@ -249,8 +261,10 @@ __kernel void select_flagged_in_one_pass_u32(
         value_len = 0;
     }
     const ulong part_u32_len = min(CHUNK, value_len);
+    OXCL_REJOIN();
     if (part_u32_len <= value_len && part_u32_len != 0) {
         const uint any = *part_u32;
+        OXCL_REJOIN();
         const ulong first_place_result = first_place();
         uint elements[32];
         column_u32_32(part_u32, part_u32_len, first_place_result, oxcl_subgroup_size(), any, elements);
@@ -291,6 +305,8 @@ __kernel void select_flagged_in_one_pass_u32(
         uint before = 0;
         uint all = 0;
         if (count <= FEW) {
+            OXCL_NO_MERGE();
+            OXCL_REJOIN();
             for (ulong other = 0; other < count; other++) {
                 if (other == id) {
                     before = all;
@@ -298,10 +314,13 @@ __kernel void select_flagged_in_one_pass_u32(
                 all += *(volatile __local uint *)&shared.totals[other];
             }
             OXCL_REJOIN();
+            OXCL_NO_MERGE();
         } else {
             ulong step = 1;
+            OXCL_NO_MERGE();
             OXCL_BARRIER_LOOP
             while (step < count) {
+                OXCL_REJOIN();
                 const uint sum = id >= step ? shared.totals[(id - step) % GROUP] + shared.totals[id]
                     : shared.totals[id];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -311,6 +330,7 @@ __kernel void select_flagged_in_one_pass_u32(
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 step *= 2;
             }
+            OXCL_NO_MERGE();
             OXCL_REJOIN();
             before = id > 0 ? *(volatile __local uint *)&shared.totals[(id - 1) % GROUP] : 0;
             all = *(volatile __local uint *)&shared.totals[(count - 1) % GROUP];
@@ -335,11 +355,13 @@ __kernel void select_flagged_in_one_pass_u32(
         ulong behind = lane + 1;
         ulong sum = 0;
         uint jump = 0;
+        OXCL_NO_MERGE();
         ulong before_3 = 0;
         OXCL_BARRIER_LOOP
         for (;;) {
             ulong state = SO_FAR;
             const ulong value = group - behind;
+            OXCL_REJOIN();
             if (value < states_len && oxcl_subgroup_id() == 0) {
                 state = oxcl_load_global_ulong(&states[value]);
                 while (state == 0) {
@@ -376,6 +398,7 @@ __kernel void select_flagged_in_one_pass_u32(
             OXCL_REJOIN();
             if (jump != 0) break;
         }
+        OXCL_NO_MERGE();
         OXCL_REJOIN();
         publish(states, states_len, SO_FAR | ((before_3 + (ulong)total) & NUMBER));
         const ulong start = min(before_3, out_len);

@@ -30,6 +30,18 @@ typedef struct {
 #endif
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
@@ -141,6 +153,8 @@ __kernel void start_digits(
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint sum_2 = 0;
     if (oxcl_subgroup_size() == 1) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         if (oxcl_subgroup_id() == 0) {
             for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
                 const uint old = scratch[other];
@@ -150,7 +164,9 @@ __kernel void start_digits(
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         sum_2 = scratch[oxcl_subgroup_id()];
+        OXCL_NO_MERGE();
     } else {
+        OXCL_REJOIN();
         for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
             if (other < oxcl_subgroup_id()) {
                 sum_2 += scratch[other];

@@ -30,6 +30,18 @@ typedef struct {
 #endif
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
@@ -212,16 +224,21 @@ __kernel void sum_chunks_u32_256(
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (count <= FEW) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         if ((int)get_local_id(0) == 0) {
             for (int other = 0; other < count; other++) {
                 all += totals_2[other];
             }
         }
         OXCL_REJOIN();
+        OXCL_NO_MERGE();
     } else {
         int step = 1;
+        OXCL_NO_MERGE();
         OXCL_BARRIER_LOOP
         while (step < count) {
+            OXCL_REJOIN();
             const uint sum = id >= step ? totals_2[(uint)(id - step) % 256] + totals_2[id] : totals_2[id];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             if (leads) {
@@ -231,6 +248,7 @@ __kernel void sum_chunks_u32_256(
             step = step * 2;
             OXCL_REJOIN();
         }
+        OXCL_NO_MERGE();
         OXCL_REJOIN();
         all = totals_2[(uint)(count - 1) % 256];
         OXCL_REJOIN();

@@ -16,6 +16,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 #if defined(OXCL_BPERMUTE)
 #define OXCL_NATIVE (get_max_sub_group_size() <= OXCL_BPERMUTE)
 #define OXCL_SHUFFLE(value, lane) __builtin_amdgcn_ds_bpermute((lane) * 4, value)
@@ -28,6 +33,13 @@ typedef struct {
 #else
 #define OXCL_SHUFFLE sub_group_shuffle
 #endif
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
 #endif
 
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
@@ -373,6 +385,8 @@ __kernel void sweep_tiles_u32(
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint sum_2 = 0;
     if (oxcl_subgroup_size() == 1) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         if ((int)oxcl_subgroup_id() == 0) {
             for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
                 const uint old = *(volatile __local uint *)&shared_2.scratch[other];
@@ -382,7 +396,9 @@ __kernel void sweep_tiles_u32(
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         sum_2 = *(volatile __local uint *)&shared_2.scratch[(int)oxcl_subgroup_id()];
+        OXCL_NO_MERGE();
     } else {
+        OXCL_REJOIN();
         for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
             if (other < (int)oxcl_subgroup_id()) {
                 sum_2 += *(volatile __local uint *)&shared_2.scratch[other];
@@ -401,7 +417,10 @@ __kernel void sweep_tiles_u32(
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint slots[32] = {0};
+    OXCL_REJOIN();
     if (oxcl_subgroup_size() == 32) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         #pragma unroll
         for (int row = 0; row < 32; row++) {
             const uint zero = (row < LAG ? next : slots[(uint)(row - LAG) % 32]) >> 16;
@@ -416,6 +435,7 @@ __kernel void sweep_tiles_u32(
             slots[row] = earlier + popcount(peers & ((1u << ((uint)get_local_id(0) % 32)) - 1));
         }
         OXCL_REJOIN();
+        OXCL_NO_MERGE();
     } else {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         int j = me;
@@ -424,9 +444,11 @@ __kernel void sweep_tiles_u32(
             j = j + 256;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        OXCL_NO_MERGE();
         OXCL_BARRIER_LOOP
         for (int row = 0; row < 32; row++) {
             const uint own_2 = 1u << ((uint)get_local_id(0) % 32);
+            OXCL_REJOIN();
             const int at = (int)((uint)get_local_id(0) / 32) * RADIX_2 + (int)((uint)(uchar)(own[row] >> shift) % 256);
             atomic_or(&shared_2.marks[at], own_2);
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -441,6 +463,7 @@ __kernel void sweep_tiles_u32(
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             slots[row] = earlier + before;
         }
+        OXCL_NO_MERGE();
         OXCL_REJOIN();
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -498,7 +521,10 @@ done:;
                 if_positive_2 > 0x7fffffff ? key ^ order.negative : if_positive_2);
         }
     }
+    OXCL_REJOIN();
     if (values_width > 1 || values_bytes_len32 != 0) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         const int value = 8192 - me;
         const int i_end = value == 0 ? 0 : (int)((uint)(value - 1) / 256) + 1;
         for (int j = 0; j < i_end; j++) {
@@ -593,8 +619,10 @@ done:;
             }
         }
         OXCL_REJOIN();
+        OXCL_NO_MERGE();
     } else {
         if (values_width32 == 1) {
+            OXCL_REJOIN();
             const int start_4 = min(start_2, values_words_len32);
             int value_len_2;
             __global const uint *part_u32_2;

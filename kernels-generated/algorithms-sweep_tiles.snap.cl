@@ -16,6 +16,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 #if defined(OXCL_BPERMUTE)
 #define OXCL_NATIVE (get_max_sub_group_size() <= OXCL_BPERMUTE)
 #define OXCL_SHUFFLE(value, lane) __builtin_amdgcn_ds_bpermute((lane) * 4, value)
@@ -28,6 +33,13 @@ typedef struct {
 #else
 #define OXCL_SHUFFLE sub_group_shuffle
 #endif
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
 #endif
 
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
@@ -485,6 +497,8 @@ __kernel void sweep_tiles_u32(
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint sum_2 = 0;
     if (oxcl_subgroup_size() == 1) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         if (oxcl_subgroup_id() == 0) {
             for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
                 const uint old = *(volatile __local uint *)&shared_2.scratch[other];
@@ -494,7 +508,9 @@ __kernel void sweep_tiles_u32(
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         sum_2 = *(volatile __local uint *)&shared_2.scratch[oxcl_subgroup_id()];
+        OXCL_NO_MERGE();
     } else {
+        OXCL_REJOIN();
         for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
             if (other < oxcl_subgroup_id()) {
                 sum_2 += *(volatile __local uint *)&shared_2.scratch[other];
@@ -513,7 +529,10 @@ __kernel void sweep_tiles_u32(
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     uint slots[32] = {0};
+    OXCL_REJOIN();
     if (oxcl_subgroup_size() == TEAM) {
+        OXCL_NO_MERGE();
+        OXCL_REJOIN();
         #pragma unroll
         for (ulong row = 0; row < 32; row++) {
             const uint zero = (row < LAG ? next : slots[(row - LAG) % 32]) >> 16;
@@ -528,6 +547,7 @@ __kernel void sweep_tiles_u32(
             slots[row] = earlier + popcount(peers & ((1u << (get_local_id(0) % TEAM)) - 1));
         }
         OXCL_REJOIN();
+        OXCL_NO_MERGE();
     } else {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         ulong j = get_local_id(0);
@@ -536,10 +556,12 @@ __kernel void sweep_tiles_u32(
             j += 256;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        OXCL_NO_MERGE();
         OXCL_BARRIER_LOOP
         for (ulong row = 0; row < 32; row++) {
             const uint own_2 = 1u << (get_local_id(0) % TEAM);
             const ulong at = get_local_id(0) / TEAM * RADIX + (ulong)(uchar)(own[row] >> shift) % RADIX;
+            OXCL_REJOIN();
             atomic_or(&shared_2.marks[at], own_2);
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             const uint peers = oxcl_load_local_uint(&shared_2.marks[at]);
@@ -553,6 +575,7 @@ __kernel void sweep_tiles_u32(
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             slots[row] = earlier + before;
         }
+        OXCL_NO_MERGE();
         OXCL_REJOIN();
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -580,8 +603,11 @@ __kernel void sweep_tiles_u32(
             put_u32(out, out_len, (ulong)targets[batch * BATCH + at], Order_bits_u32(order, keys_2[at]));
         }
     }
+    OXCL_REJOIN();
     if (values_width > 1 || values_bytes_len != 0) {
+        OXCL_NO_MERGE();
         const ulong value = 8192 - me;
+        OXCL_REJOIN();
         const ulong i_end = value == 0 ? 0 : (value - 1) / GROUP + 1;
         for (ulong j = 0; j < i_end; j++) {
             const ulong slot = me + j * GROUP;
@@ -603,8 +629,10 @@ __kernel void sweep_tiles_u32(
             carry_u8(values_bytes, values_bytes_len, from, values_bytes_out, values_bytes_out_len, to, values_width);
         }
         OXCL_REJOIN();
+        OXCL_NO_MERGE();
     } else {
         if (values_width == 1) {
+            OXCL_REJOIN();
             const ulong start_4 = min(start_2, values_words_len);
             ulong value_len_2;
             __global const uint *part_u32_2;

@@ -35,6 +35,18 @@ typedef struct {
 #endif
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
 __attribute__((always_inline))
 static uint oxcl_subgroup_lane(void) {
 #if defined(OXCL_PTX)
@@ -160,6 +172,7 @@ __kernel void add_up(
             scratch[0] = total;
         }
     }
+    OXCL_REJOIN();
     if (by_first_item) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         total = scratch[0];

@@ -21,6 +21,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 #define OXCL_PROVED(claim) (!((ulong)OXCL_UNPROVED >> (claim) & 1))
 
 #if defined(OXCL_BPERMUTE)
@@ -191,6 +196,7 @@ done:;
             scratch[0] = total;
         }
     }
+    OXCL_REJOIN();
     if (by_first_item) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         total = scratch[0];

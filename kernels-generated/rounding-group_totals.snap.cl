@@ -21,6 +21,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 #if defined(OXCL_BPERMUTE)
 #define OXCL_NATIVE (get_max_sub_group_size() <= OXCL_BPERMUTE)
 #define OXCL_SHUFFLE(value, lane) __builtin_amdgcn_ds_bpermute((lane) * 4, value)
@@ -189,6 +194,7 @@ done:;
             scratch[0] = total;
         }
     }
+    OXCL_REJOIN();
     if (by_first_item) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         total = scratch[0];

@@ -21,6 +21,25 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OXCL_REJOIN()
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+
 #ifdef OXCL_FEW_BARRIERS
 #define OXCL_BARRIER_LOOP _Pragma("nounroll")
 #else
@@ -39,13 +58,6 @@ typedef struct {
 #else
 #define OXCL_SHUFFLE sub_group_shuffle
 #endif
-#endif
-
-// PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define OXCL_REJOIN() barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define OXCL_REJOIN()
 #endif
 
 static bool oxcl_in_range(oxcl_work work) {
@@ -147,6 +159,8 @@ __kernel void sort_tiles(
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const int i = (int)get_global_id(0);
     uint key = oxcl_in_range(work) ? *(volatile __global uint *)&keys[i] : UINT_MAX;
+    OXCL_REJOIN();
+    OXCL_NO_MERGE();
     OXCL_BARRIER_LOOP
     for (uint bit = 0; bit < 32; bit++) {
         const bool goes_first = (key & (1u << bit)) == 0;
@@ -155,6 +169,7 @@ __kernel void sort_tiles(
         const uint lane = oxcl_subgroup_lane();
         ulong sum = total;
         uint step = 1;
+        OXCL_REJOIN();
         while (step < oxcl_subgroup_size()) {
             const uint result = lane >= step ? lane - step : lane;
             const uint subgroup_shuffle = oxcl_shuffle((uint)sum, result);
@@ -171,6 +186,8 @@ __kernel void sort_tiles(
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         ulong sum_2 = 0;
         if (oxcl_subgroup_size() == 1) {
+            OXCL_NO_MERGE();
+            OXCL_REJOIN();
             if ((int)oxcl_subgroup_id() == 0) {
                 for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
                     const ulong old = *(volatile __local ulong *)&scratch_2[other];
@@ -180,7 +197,9 @@ __kernel void sort_tiles(
             }
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             sum_2 = *(volatile __local ulong *)&scratch_2[(int)oxcl_subgroup_id()];
+            OXCL_NO_MERGE();
         } else {
+            OXCL_REJOIN();
             for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
                 if (other < (int)oxcl_subgroup_id()) {
                     sum_2 += *(volatile __local ulong *)&scratch_2[other];
@@ -217,6 +236,7 @@ __kernel void sort_tiles(
                 scratch_2[0] = total;
             }
         }
+        OXCL_REJOIN();
         if (by_first_item) {
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             total = *(volatile __local ulong *)&scratch_2[0];
@@ -234,6 +254,7 @@ __kernel void sort_tiles(
         key = *(volatile __local uint *)&scratch[me];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    OXCL_NO_MERGE();
     OXCL_REJOIN();
     if (oxcl_in_range(work)) {
         keys[i] = key;

@@ -21,7 +21,19 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 #define OXCL_PROVED(claim) (!((ulong)OXCL_UNPROVED >> (claim) & 1))
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
 
 #ifdef OXCL_FEW_BARRIERS
 #define OXCL_BARRIER_LOOP _Pragma("nounroll")
@@ -164,6 +176,7 @@ done:;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (group_failed[turn] != 0) return;
     turn ^= 1;
+    OXCL_NO_MERGE();
     OXCL_BARRIER_LOOP
     for (uint bit = 0; bit < 32; bit++) {
         const bool goes_first = (key & (1u << bit)) == 0;
@@ -172,6 +185,7 @@ done:;
         const uint lane = (uint)(int)oxcl_subgroup_lane();
         ulong sum = total;
         uint step = 1;
+        OXCL_REJOIN();
         while (step < oxcl_subgroup_size()) {
             const uint result = lane >= step ? lane - step : lane;
             const uint subgroup_shuffle = oxcl_shuffle((uint)sum, result);
@@ -189,6 +203,8 @@ done:;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         ulong sum_2 = 0;
         if (oxcl_subgroup_size() == 1) {
+            OXCL_NO_MERGE();
+            OXCL_REJOIN();
             if ((int)oxcl_subgroup_id() == 0) {
                 for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
                     const ulong old = *(volatile __local ulong *)&scratch_2[other];
@@ -198,7 +214,9 @@ done:;
             }
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             sum_2 = *(volatile __local ulong *)&scratch_2[(int)oxcl_subgroup_id()];
+            OXCL_NO_MERGE();
         } else {
+            OXCL_REJOIN();
             for (int other = 0; other < (int)oxcl_subgroup_count(); other++) {
                 if (other < (int)oxcl_subgroup_id()) {
                     sum_2 += *(volatile __local ulong *)&scratch_2[other];
@@ -235,6 +253,7 @@ done:;
                 scratch_2[0] = total;
             }
         }
+        OXCL_REJOIN();
         if (by_first_item) {
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             total = *(volatile __local ulong *)&scratch_2[0];
@@ -252,6 +271,7 @@ done:;
         key = *(volatile __local uint *)&scratch[me];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    OXCL_NO_MERGE();
     OXCL_REJOIN();
     if (oxcl_in_range(work)) {
         if (!OXCL_PROVED(1) && i >= keys_len32) { oxcl_fail(fault, 3, keys_len, (ulong)i); goto done_3; }

@@ -21,6 +21,18 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
+// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+
 #ifdef OXCL_FEW_BARRIERS
 #define OXCL_BARRIER_LOOP _Pragma("nounroll")
 #else
@@ -159,6 +171,7 @@ done:;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (group_failed[turn] != 0) return;
     turn ^= 1;
+    OXCL_NO_MERGE();
     OXCL_BARRIER_LOOP
     for (uint bit = 0; bit < 32; bit++) {
         const bool goes_first = (key & (1u << bit)) == 0;
@@ -167,6 +180,7 @@ done:;
         const uint lane = oxcl_subgroup_lane();
         ulong sum = total;
         uint step = 1;
+        OXCL_REJOIN();
         while (step < oxcl_subgroup_size()) {
             const uint result = lane >= step ? lane - step : lane;
             const uint subgroup_shuffle = oxcl_shuffle((uint)sum, result);
@@ -184,6 +198,8 @@ done:;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         ulong sum_2 = 0;
         if (oxcl_subgroup_size() == 1) {
+            OXCL_NO_MERGE();
+            OXCL_REJOIN();
             if (oxcl_subgroup_id() == 0) {
                 for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
                     const ulong old = *(volatile __local ulong *)&scratch_2[other];
@@ -193,7 +209,9 @@ done:;
             }
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             sum_2 = *(volatile __local ulong *)&scratch_2[oxcl_subgroup_id()];
+            OXCL_NO_MERGE();
         } else {
+            OXCL_REJOIN();
             for (ulong other = 0; other < oxcl_subgroup_count(); other++) {
                 if (other < oxcl_subgroup_id()) {
                     sum_2 += *(volatile __local ulong *)&scratch_2[other];
@@ -230,6 +248,7 @@ done:;
                 scratch_2[0] = total;
             }
         }
+        OXCL_REJOIN();
         if (by_first_item) {
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             total = *(volatile __local ulong *)&scratch_2[0];
@@ -247,6 +266,7 @@ done:;
         key = *(volatile __local uint *)&scratch[me];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    OXCL_NO_MERGE();
     OXCL_REJOIN();
     if (oxcl_in_range(work)) {
         if (i >= keys_len) { oxcl_fail(fault, 3, keys_len, i); goto done_3; }

@@ -21,6 +21,11 @@ typedef struct {
 #define OXCL_START()
 #endif
 
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+
 static bool oxcl_in_range(oxcl_work work) {
     return ((int)get_global_id(0) < (int)work.end[0]);
 }

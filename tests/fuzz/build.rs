@@ -11,7 +11,8 @@ use generate::Family;
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let folder = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default());
-    std::fs::write(folder.join("cooperative.rs"), cooperative::source(0..16))?;
+    std::fs::write(folder.join("cooperative.rs"), cooperative::source(cooperative::kernel::kernel, 0..16))?;
+    std::fs::write(folder.join("branches.rs"), cooperative::source(cooperative::branches::kernel, 0..12))?;
     std::fs::write(folder.join("parallel.rs"), generate::parallel::source(&Vec::from_iter(0..10)))?;
     let seeds = Vec::from_iter(0..200);
     std::fs::write(folder.join("grammar.rs"), generate::source(Family::Grammar, &seeds))?;

@@ -15,6 +15,11 @@ mod cooperative {
     include!(concat!(env!("OUT_DIR"), "/cooperative.rs"));
 }
 
+#[allow(warnings, clippy::all)]
+mod branches {
+    include!(concat!(env!("OUT_DIR"), "/branches.rs"));
+}
+
 #[allow(warnings, arithmetic_overflow, clippy::all)]
 mod parallel {
     include!(concat!(env!("OUT_DIR"), "/parallel.rs"));
@@ -27,6 +32,12 @@ fn accepted_cooperative_kernels_do_not_diverge() -> oxcl::Result<()> {
     let dev = oxcl::Device::find("oclgrind").unwrap_or_else(|_| oxcl::Device::host());
     assert!(cooperative::KERNELS.len() >= 8);
     assert_eq!(oxcl_fuzz::cooperative::compare(&dev, cooperative::KERNELS)?, [""; 0]);
+    Ok(())
+}
+
+#[test]
+fn each_item_takes_its_own_branches_between_barriers() -> oxcl::Result<()> {
+    assert_eq!(oxcl_fuzz::cooperative::compare(&oxcl::Device::best()?, branches::KERNELS)?, [""; 0]);
     Ok(())
 }
 

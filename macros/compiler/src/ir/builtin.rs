@@ -129,6 +129,8 @@ intrinsics! {
         Barrier "barrier",
         /// A barrier for the drivers that need one where branches join. Only the OpenCL back end adds it.
         Rejoin "rejoin",
+        /// Keeps those drivers from merging the barrier next to it with that of another path. The same back end adds it.
+        NoMerge "no_merge",
         /// Tells the stage `team`, which removes it, whether this item leads its team, and whether this is the last phase.
         Lead "lead",
         /// Ends the work-item. The stage `team` makes it a `Return`.

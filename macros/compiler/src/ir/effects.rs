@@ -121,9 +121,10 @@ impl Summaries {
         match &stmt.kind {
             StmtKind::Assign(place, _) if place.root().as_var().is_none() => note(&mut effects.writes, span),
             StmtKind::Call { function, .. } => effects.add_call(self.function(*function), span),
-            StmtKind::Effect { effect: Effect::Barrier | Effect::Rejoin | Effect::Lead | Effect::Exit, .. } => {
-                note(&mut effects.barrier, span)
-            }
+            StmtKind::Effect {
+                effect: Effect::Barrier | Effect::Rejoin | Effect::NoMerge | Effect::Lead | Effect::Exit,
+                ..
+            } => note(&mut effects.barrier, span),
             StmtKind::Effect { effect: Effect::SubgroupShuffle | Effect::SubgroupBallot, .. } => {
                 note(&mut effects.subgroup, span);
             }

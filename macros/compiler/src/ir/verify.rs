@@ -237,7 +237,9 @@ fn effect_fits(effect: Effect, args: &[Expr], result: Option<&Ty>) -> bool {
     let takes = |types: &[&Ty]| args.iter().map(|arg| &arg.ty).eq(types.iter().copied());
     let gives = |ty: &Ty| result.is_none_or(|result| result == ty);
     match effect {
-        Effect::Barrier | Effect::Rejoin | Effect::Exit | Effect::Meet => args.is_empty() && result.is_none(),
+        Effect::Barrier | Effect::Rejoin | Effect::NoMerge | Effect::Exit | Effect::Meet => {
+            args.is_empty() && result.is_none()
+        }
         Effect::Lead => takes(&[&Ty::Bool, &Ty::Bool]) && result.is_none(),
         _ if effect.is_matrix() => args.iter().all(|arg| arg.ty.is_scalar() || target(&arg.ty).is_some()),
         Effect::SubgroupShuffle => takes(&[&Ty::U32, &Ty::U32]) && gives(&Ty::U32),

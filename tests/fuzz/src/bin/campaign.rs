@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
+use oxcl_fuzz::cooperative::{self, branches, kernel};
 use oxcl_fuzz::generate::Family;
 use oxcl_fuzz::names::{self, BATCH};
 
 const USAGE: &str =
-    "usage: campaign FIRST_SEED COUNT [--ownership | --cooperative | --parallel] [--keep] [--on NAME=VALUE]...
+    "usage: campaign FIRST_SEED COUNT [--ownership | --cooperative | --branches | --parallel] [--keep] [--on NAME=VALUE]...
        campaign FIRST_SEED COUNT --names [--reduce]";
 const PROGRAMS_PER_BINARY: u64 = 500;
 const KERNELS_PER_BINARY: u64 = 50;
@@ -23,6 +24,7 @@ const BATCHES_PER_SAMPLE: u64 = 13;
 enum Generator {
     Programs(Family),
     Cooperative,
+    Branches,
     Parallel,
 }
 
@@ -53,6 +55,7 @@ fn options() -> Option<Options> {
         match arg.as_str() {
             "--ownership" => options.generator = Generator::Programs(Family::Ownership),
             "--cooperative" => options.generator = Generator::Cooperative,
+            "--branches" => options.generator = Generator::Branches,
             "--parallel" => options.generator = Generator::Parallel,
             "--names" => options.names = true,
             "--reduce" => options.reduce = true,
@@ -72,6 +75,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         Generator::Programs(Family::Grammar) => ("grammar", PROGRAMS_PER_BINARY),
         Generator::Programs(Family::Ownership) => ("ownership", PROGRAMS_PER_BINARY),
         Generator::Cooperative => ("cooperative", KERNELS_PER_BINARY),
+        Generator::Branches => ("branches", KERNELS_PER_BINARY),
         Generator::Parallel => ("parallel", FUNCTIONS_PER_BINARY),
     };
     let profile = env::current_exe()?.parent().ok_or("the program has no folder")?.to_owned();
@@ -178,7 +182,8 @@ fn try_names(seeds: Range<u64>, reduce: bool, folder: &Path, profile: &Path) -> 
 fn source(seeds: Range<u64>, generator: Generator) -> String {
     let (items, call) = match generator {
         Generator::Programs(family) => (oxcl_fuzz::generate::source(family, &Vec::from_iter(seeds)), "main(BATCHES)"),
-        Generator::Cooperative => (oxcl_fuzz::cooperative::source(seeds), "cooperative::main(KERNELS)"),
+        Generator::Cooperative => (cooperative::source(kernel::kernel, seeds), "cooperative::main(KERNELS)"),
+        Generator::Branches => (cooperative::source(branches::kernel, seeds), "cooperative::main(KERNELS)"),
         Generator::Parallel => {
             (oxcl_fuzz::generate::parallel::source(&Vec::from_iter(seeds)), "parallel::main(PROGRAMS)")
         }

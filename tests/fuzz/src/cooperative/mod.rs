@@ -6,7 +6,7 @@
 mod source;
 
 use oxcl::{Buffer, Device, Error, Result, Work};
-pub use source::source;
+pub use source::{branches, kernel, source};
 
 #[derive(Clone, Copy)]
 pub struct Kernel {
@@ -51,7 +51,7 @@ pub fn compare(dev: &Device, kernels: &[Kernel]) -> Result<Vec<String>> {
 impl Kernel {
     /// Gives `None` for a fault. Which of several is reported, and what is left in the buffer, is unspecified.
     fn run(&self, dev: &Device, n: u32) -> Result<Option<Vec<u32>>> {
-        let x: [u32; source::kernel::INPUTS] = std::array::from_fn(|i| (i as u32 + n) * 7 % 11);
+        let x: [u32; kernel::INPUTS] = std::array::from_fn(|i| (i as u32 + n) * 7 % 11);
         // Two groups, the second with padding.
         let (width, height) = GROUPS[self.seed as usize % GROUPS.len()];
         let work = Work::new((2 * width - 1, height)).local((width, height));

@@ -5,18 +5,20 @@ use std::ops::Range;
 use oxcl_compiler::diagnostic::Topic;
 use oxcl_compiler::standalone::Standalone;
 
+#[path = "branches.rs"]
+pub mod branches;
 #[path = "kernel.rs"]
 pub mod kernel;
 
-/// Items that define `KERNELS`, with the accepted kernels of these seeds.
+/// Items that define `KERNELS`, with the accepted kernels that a generator makes of these seeds.
 ///
 /// # Panics
 /// If the compiler refuses a kernel for anything but a divergence that it may really have.
-pub fn source(seeds: Range<u64>) -> String {
+pub fn source(generate: fn(&str, u64) -> kernel::Kernel, seeds: Range<u64>) -> String {
     let prelude = format!("use oxcl::prelude::*;{}", kernel::HELPERS);
     let (mut text, mut list) = (prelude.clone(), String::new());
     for seed in seeds {
-        let kernel = kernel::kernel(&format!("k{seed}"), seed);
+        let kernel = generate(&format!("k{seed}"), seed);
         let compiled = Standalone::of_text(&(prelude.clone() + &kernel.source)).compile();
         match compiled {
             Ok(_) => {

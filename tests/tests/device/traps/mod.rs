@@ -7,6 +7,7 @@ mod large_arguments;
 mod local_in_helper;
 mod long_kernel_name;
 mod many_checks;
+mod merged_barriers;
 mod mut_parameter;
 mod overwritten_after_load;
 mod private_memory;

@@ -12,8 +12,12 @@ impl<'a> FunctionWriter<'a, '_> {
     pub fn effect(&mut self, effect: Effect, args: &'a [Expr], is_used: bool) -> CExpr {
         let kernel = &self.unit.program.kernel;
         let function = match effect {
-            Effect::Barrier => return CExpr::atom("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"),
+            Effect::Barrier => {
+                let fences = CExpr::atom("CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE");
+                return CExpr::call(self.unit.support.barrier(), &[fences]);
+            }
             Effect::Rejoin => self.unit.support.rejoin().into(),
+            Effect::NoMerge => self.unit.support.no_merge().into(),
             Effect::SubgroupShuffle => self.unit.support.shuffle(kernel),
             Effect::SubgroupBallot => return CExpr::call(&self.unit.support.ballot(kernel), &[self.vote(&args[0])]),
             _ if effect.is_matrix() => return self.matrix_instruction(effect, args),

@@ -135,6 +135,32 @@ typedef {vector} __attribute__((aligned({size}))) {name};
         self.fixed("OXCL_LOADS_FIRST", &definition)
     }
 
+    /// The name `barrier`, which stands for two on PoCL.
+    ///
+    /// PoCL takes a basic block of one barrier and a branch for a choice among barriers, and then adds one to an arm of that branch.
+    pub fn barrier(&mut self) -> &'static str {
+        let definition = "\
+// PoCL may send all items one way at a branch straight after a single barrier.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define barrier(fences) (barrier(fences), barrier(fences))
+#endif
+";
+        self.fixed("barrier", definition)
+    }
+
+    /// LLVM moves what two paths both start or end in out of them, but stops at assembly that differs. The attribute `nomerge`
+    /// is lost when PoCL inlines `barrier`. A device that takes SPIR has no assembly, and needs none.
+    pub fn no_merge(&mut self) -> &'static str {
+        let definition = r#"// This keeps PoCL from making one barrier of those on two paths.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)
+#define OXCL_NO_MERGE() __asm__("" : : "i"(__LINE__))
+#else
+#define OXCL_NO_MERGE()
+#endif
+"#;
+        self.fixed("OXCL_NO_MERGE", definition)
+    }
+
     pub fn rejoin(&mut self) -> &'static str {
         let definition = "\
 // PoCL sends all items one way at a branch next to a conditional barrier, unless another barrier separates the two.

@@ -10,7 +10,11 @@
 //!
 //! It is right again if every branch that may vary closes at a barrier before such paths join, and another follows the
 //! join, past which the optimiser cannot thread a later branch. This pass marks those places with [`Effect::Rejoin`], which
-//! is a barrier on PoCL and nothing elsewhere.
+//! is a barrier on PoCL and nothing elsewhere. [`decisions`] then keeps the optimiser from undoing that.
+
+mod decisions;
+
+use decisions::Since;
 
 use super::deferred_jumps::{DeferredJumps, has_exit};
 use crate::ir::build::when;
@@ -29,7 +33,9 @@ pub fn run(entry: &mut Function, failure_flags: Option<LocalMemoryId>) {
     let (mut body, tail) = pass.up_to_tail(body);
     if has_exit(&body) {
         pass.close(tail, Some(Jump::Return), &mut DeferredJumps::new(span), &mut body);
+        pass.isolate_decisions(&mut body, Since::Nothing);
     } else {
+        pass.isolate_decisions(&mut body, Since::Nothing);
         body.pop_if(|last| tail.is_empty() && is_rejoin(last));
         body.extend(tail);
     }
@@ -110,7 +116,7 @@ impl Pass<'_> {
             *block = done;
         });
         out.extend(jumps.reset());
-        out.extend([stmt, self.rejoin()]);
+        out.extend([stmt, self.effect(Effect::Rejoin)]);
         jumps.resume(leave)
     }
 
@@ -121,11 +127,11 @@ impl Pass<'_> {
         }
         let end = self.function.new_label();
         jumps.defer(&mut region, end, at_end, self.function);
-        out.extend([Stmt::new(StmtKind::Block(end, region), self.span), self.rejoin()]);
+        out.extend([Stmt::new(StmtKind::Block(end, region), self.span), self.effect(Effect::Rejoin)]);
     }
 
-    fn rejoin(&self) -> Stmt {
-        Stmt::new(StmtKind::Effect { result: None, effect: Effect::Rejoin, args: Vec::new() }, self.span)
+    fn effect(&self, effect: Effect) -> Stmt {
+        Stmt::new(StmtKind::Effect { result: None, effect, args: Vec::new() }, self.span)
     }
 }
 
